@@ -1,0 +1,3 @@
+//! The Node-API boundary: the only module that knows of Node.
+
+mod command;

@@ -1,0 +1,1 @@
+//! The `dsh-stream-guard` command.

@@ -1,0 +1,9 @@
+//! Finds repetition loops and leaked DSML tool-call markup in a model's output.
+//!
+//! Text is UTF-16 throughout, so that offsets mean the same as in JavaScript and lone surrogates survive.
+
+mod binding;
+pub mod cli;
+pub mod incidents;
+pub mod logs;
+pub mod sanitizer;

@@ -1,0 +1,1 @@
+//! Stored DSH session logs.

@@ -1,0 +1,1 @@
+//! Removes leaked DSML markup from a stream.
