@@ -4,6 +4,10 @@
 
 mod binding;
 pub mod cli;
+pub mod detect;
+pub mod guard;
 pub mod incidents;
 pub mod logs;
+pub mod options;
+pub mod repair;
 pub mod sanitizer;
