@@ -1,1 +1,38 @@
 //! The command and the incident log, as Node sees them.
+
+use std::panic::catch_unwind;
+use std::path::PathBuf;
+
+use napi::bindgen_prelude::AsyncTask;
+use napi::{Env, Error, Result, Task};
+use napi_derive::napi;
+
+pub struct AppendIncident {
+    home: PathBuf,
+    line: String,
+}
+
+impl Task for AppendIncident {
+    type Output = ();
+    type JsValue = ();
+
+    fn compute(&mut self) -> Result<()> {
+        // This runs on a thread of Node's pool, where a panic would end the host.
+        catch_unwind(|| crate::incidents::append(&self.home, &self.line))
+            .map_err(|_| Error::from_reason("writing the incident log panicked"))?
+            .map_err(|error| Error::from_reason(error.to_string()))
+    }
+
+    fn resolve(&mut self, _: Env, (): ()) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// Appends one line to the incident log of a DSH home, off the main thread.
+#[napi(catch_unwind)]
+pub fn append_incident(home: String, line: String) -> AsyncTask<AppendIncident> {
+    AsyncTask::new(AppendIncident {
+        home: home.into(),
+        line,
+    })
+}

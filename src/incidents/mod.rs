@@ -1,1 +1,13 @@
-//! The incident log.
+//! The incident log: one JSON line for each thing the guard did, in `<home>/stream-guard/incidents.jsonl`.
+
+mod append;
+
+use std::path::{Path, PathBuf};
+
+pub use append::append;
+
+/// The log's two files, the older one first.
+pub fn files(home: &Path) -> [PathBuf; 2] {
+    ["incidents.1.jsonl", "incidents.jsonl"]
+        .map(|name| crate::logs::private::store(home).join(name))
+}

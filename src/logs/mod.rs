@@ -1,1 +1,3 @@
 //! Stored DSH session logs.
+
+pub mod private;
