@@ -1,0 +1,3 @@
+- insert:
+    - id: stream-guard
+      name: dsh-stream-guard
