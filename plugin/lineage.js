@@ -1,0 +1,23 @@
+/**
+ * @typedef {{ id: string, origin?: string, parentSession?: string }} Header
+ * @typedef {{ session: { header: Header } }} Agent
+ */
+
+/**
+ * The id of an agent's session, then those of the sessions that delegated to it. The user types in the last of them,
+ * so what they say there, or switch off, holds for its subagents. A fork also has a parent, but a life of its own.
+ * @param {import('@deepseek-ai/cordis').Context} ctx
+ * @param {Agent} agent
+ */
+function lineage(ctx, agent) {
+  /** @type {Header | undefined} */
+  let header = agent.session.header
+  const ids = [header.id]
+  while (header?.origin === 'subagent' && header.parentSession) {
+    ids.push(header.parentSession)
+    header = ctx.get('agents')?.get(header.parentSession)?.session.header
+  }
+  return ids
+}
+
+module.exports = { lineage }
