@@ -1,14 +1,25 @@
-// Builds the addon for this machine and puts it beside index.js.
-import { execFileSync } from 'node:child_process'
-import { copyFileSync, rmSync } from 'node:fs'
-import { fileURLToPath } from 'node:url'
+// Builds the addon and puts it beside index.js. It needs only Node and Rust, since it also runs for a git install.
+//   --quick            skip link-time optimisation
+//   --platform <name>  build for a key of lib/platforms.json instead of this machine
+//   --zig              link with cargo-zigbuild, which reaches other systems and old versions of glibc
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { binaryName, currentPlatform } from '../lib/native.js'
+import { compileAddon, root, rustTarget } from './addon.mjs'
 
-const root = fileURLToPath(new URL('..', import.meta.url))
-const profile = process.argv.includes('--quick') ? 'quick' : 'release'
-execFileSync('cargo', ['rustc', '--lib', '--locked', '--profile', profile, '--crate-type', 'cdylib'], {
-  cwd: root,
-  stdio: 'inherit',
-})
-const addon = `${root}dsh-stream-guard.linux-x64-gnu.node`
-rmSync(addon, { force: true })
-copyFileSync(`${root}target/${profile}/libdsh_stream_guard.so`, addon)
+// npm 10 runs `prepare` for `npm pack` even under --ignore-scripts.
+if (process.env.npm_lifecycle_event === 'prepare' && process.env.npm_config_ignore_scripts === 'true') process.exit()
+
+try {
+  const { values } = parseArgs({
+    options: { quick: { type: 'boolean' }, platform: { type: 'string' }, zig: { type: 'boolean' } },
+  })
+  compileAddon(join(root, binaryName(values.platform ?? currentPlatform())), {
+    target: rustTarget(values.platform),
+    profile: values.quick ? 'quick' : 'release',
+    zig: values.zig,
+  })
+} catch (error) {
+  console.error(`dsh-stream-guard: ${error instanceof Error ? error.message : error}`)
+  process.exitCode = 1
+}
