@@ -51,7 +51,7 @@ const CHINESE = {
   inert: (reason) => `输出守卫无法运行。${reason}`,
   none: '本会话没有事件。',
   total: (count) => `本会话共 ${count} 起事件：`,
-  modes: { rescue: '救援', cut: '仅切断', observe: '仅观察' },
+  modes: { rescue: '切断并续跑', cut: '仅切断', observe: '仅观察' },
   actions: {
     observed: '仅记录',
     cut: '已切断',
