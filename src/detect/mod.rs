@@ -1,9 +1,34 @@
-//! Finds exact cycles: each run of 16 units proposes the distance to its last occurrence as a period.
+//! Finds repetition loops in one block of text.
+//!
+//! Deltas are only appended to the history. The rules read it at places that the text alone fixes, so that no result
+//! depends on how it was split: `cycle`, `drift` and `salad` after every 32 units, `pool` at the end of a phrase,
+//! `repeater` at the end of a line, and `counter` at a number. Each costs a constant amount per unit, and together
+//! they hold at most about 250 kB.
 
-use crate::options::{DetectorOptions, Settings};
+mod bag;
+mod counter;
+mod cycle;
+mod drift;
+mod grams;
+mod history;
+mod layout;
+mod pool;
+mod repeater;
+mod rules;
+mod salad;
+mod tolerance;
+mod units;
 
-/// How many recent units the detectors can look back on.
-pub const HISTORY: usize = 1 << 16;
+use crate::options::{DetectorOptions, RepeaterOptions, Settings};
+use grams::STRIDE;
+pub use history::HISTORY;
+use history::{History, MAX_UNREAD, Recent};
+use layout::Layout;
+use rules::{Rules, Selection};
+use tolerance::Tolerance;
+use units::{NEWLINE, class, is_high_surrogate, is_low_surrogate};
+
+const MAX_SAMPLE_UNITS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Loop {
@@ -15,70 +40,150 @@ pub struct Loop {
     pub sample: Vec<u16>,
 }
 
+impl Loop {
+    /// Keeps surrogate pairs whole, at the cut and at both ends of the sample.
+    fn new(rule: &'static str, cut: usize, copy: &[u16], recent: Recent) -> Box<Self> {
+        let copy = &copy[usize::from(copy.first().is_some_and(|&first| is_low_surrogate(first)))..];
+        let mut sample = copy[..copy.len().min(MAX_SAMPLE_UNITS)].to_vec();
+        sample.pop_if(|last| is_high_surrogate(*last));
+        Box::new(Self {
+            rule,
+            cut: recent.whole(cut),
+            at: recent.now(),
+            sample,
+        })
+    }
+}
+
 pub struct Detector {
-    min_chars: usize,
-    text: Vec<u16>,
-    last_seen: Vec<usize>,
-    hash: u64,
-    length: usize,
-    period: usize,
-    run: usize,
+    history: History,
+    /// The rules have read up to here.
+    read: usize,
+    /// Where the last loop was found; the rules see nothing before it.
+    floor: usize,
+    layout: Layout,
+    selection: Selection,
+    rules: Rules,
+    tolerance: Tolerance,
 }
 
 impl Detector {
+    /// `None` if all rules are switched off.
     pub fn new(settings: &Settings) -> Option<Self> {
-        (settings.detector.enabled || settings.repeater.enabled)
-            .then(|| Self::cycles_only(settings.detector))
+        let Settings {
+            detector, repeater, ..
+        } = *settings;
+        (detector.enabled || repeater.enabled).then(|| {
+            Self::with(
+                Selection {
+                    detector,
+                    repeater,
+                    cycles_only: false,
+                },
+                &settings.tolerate,
+            )
+        })
     }
 
-    pub fn cycles_only(options: DetectorOptions) -> Self {
+    pub fn cycles_only(detector: DetectorOptions) -> Self {
+        let repeater = RepeaterOptions {
+            enabled: false,
+            ..Settings::default().repeater
+        };
+        Self::with(
+            Selection {
+                detector,
+                repeater,
+                cycles_only: true,
+            },
+            &[],
+        )
+    }
+
+    fn with(selection: Selection, tolerate: &[String]) -> Self {
         Self {
-            min_chars: options.cycle_min_chars,
-            text: vec![0; HISTORY],
-            last_seen: vec![0; 1 << 14],
-            hash: 0,
-            length: 0,
-            period: 0,
-            run: 0,
+            history: History::default(),
+            read: 0,
+            floor: 0,
+            layout: Layout::default(),
+            selection,
+            rules: Rules::new(&selection, 0),
+            tolerance: Tolerance::new(tolerate, selection.base_evidence()),
         }
     }
 
+    /// Returns the first loop that `text` completes.
+    #[inline]
     pub fn push(&mut self, text: &[u16]) -> Option<Box<Loop>> {
-        let mut found = None;
-        for &unit in text {
-            let at = self.length;
-            self.text[at % HISTORY] = unit;
-            self.length += 1;
-            self.hash =
-                (self.hash << 4).wrapping_add(u64::from(unit).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-            let seen = std::mem::replace(&mut self.last_seen[(self.hash >> 50) as usize], at);
-            if self.period > 0 && self.text[(at - self.period) % HISTORY] == unit {
-                self.run += 1;
-            } else {
-                (self.period, self.run) = ((at - seen).min(16_000), 0);
+        let end = self.history.end() + text.len();
+        if end / STRIDE == self.read / STRIDE && !text.contains(&NEWLINE) {
+            self.history.append(text);
+            return None;
+        }
+        self.append_and_read(text)
+    }
+
+    fn append_and_read(&mut self, text: &[u16]) -> Option<Box<Loop>> {
+        let mut first = None;
+        for piece in text.chunks(MAX_UNREAD - STRIDE) {
+            self.history.append(piece);
+            let end = self.history.end();
+            while self.read / STRIDE < end / STRIDE {
+                let now = (self.read + 1).next_multiple_of(STRIDE);
+                self.read_marks(now, &mut first);
+                let found = self
+                    .rules
+                    .stride(self.history.recent(self.floor, now), &self.layout);
+                self.settle(found, &mut first);
             }
-            if self.run >= self.min_chars.max(2 * self.period) {
-                let mut cut = self.length - self.run;
-                while cut > self.period
-                    && self.length - cut < HISTORY / 2
-                    && self.text[(cut - 1) % HISTORY]
-                        == self.text[(cut - 1 - self.period) % HISTORY]
-                {
-                    cut -= 1;
-                }
-                let sample = (cut - self.period..cut)
-                    .take(200)
-                    .map(|i| self.text[i % HISTORY])
-                    .collect();
-                found.get_or_insert(Box::new(Loop {
-                    rule: "cycle",
-                    cut,
-                    at: self.length,
-                    sample,
-                }));
-                self.run = 0;
+            if let Some(last) = self
+                .history
+                .slice(self.read..end)
+                .iter()
+                .rposition(|&unit| unit == NEWLINE)
+            {
+                self.read_marks(self.read + last + 1, &mut first);
             }
         }
-        found
+        first
+    }
+
+    /// Reads on to `end`, which lies within the current stride.
+    #[inline]
+    fn read_marks(&mut self, end: usize, first: &mut Option<Box<Loop>>) {
+        let start = std::mem::replace(&mut self.read, end);
+        let units = self.history.slice(start..end).iter().rev();
+        let mut marks = units.fold(0u32, |marks, &unit| {
+            marks << 1 | u32::from(class(unit).is_mark())
+        });
+        while marks != 0 {
+            let now = start + marks.trailing_zeros() as usize + 1;
+            marks &= marks - 1;
+            let found = self
+                .rules
+                .mark(self.history.recent(self.floor, now), &self.layout);
+            if self.history.slice(now - 1..now) == [NEWLINE] {
+                self.layout.end_line(self.history.recent(0, now));
+            }
+            self.settle(found, first);
+        }
+    }
+
+    #[inline]
+    fn settle(&mut self, found: Option<Box<Loop>>, first: &mut Option<Box<Loop>>) {
+        if let Some(found) = found {
+            self.start_afresh(found, first);
+        }
+    }
+
+    #[cold]
+    fn start_afresh(&mut self, found: Box<Loop>, first: &mut Option<Box<Loop>>) {
+        let recent = self.history.recent(self.floor, found.at);
+        self.floor = found.at;
+        self.rules = Rules::new(&self.selection, found.at);
+        let upheld = self.tolerance.judge(found, recent);
+        if first.is_none() {
+            *first = upheld;
+        }
     }
 }

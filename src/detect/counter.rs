@@ -1,0 +1,217 @@
+//! Counters: the same words over and over, while the numbers in them only step.
+//!
+//! The text is read as numbers and the gaps between them. A run goes on while each gap equals the one a period
+//! earlier, and each number moves by as much as it did the time before. Numbers that vary freely, like the moves of
+//! a puzzle or the values in a table, carry information and end the run.
+
+use std::collections::VecDeque;
+
+use super::Loop;
+use super::history::Recent;
+use super::layout::{Layout, Style};
+use super::units::{Makeup, is_one_of, numeral_value};
+
+/// The most numbers that one copy may hold.
+const MAX_PERIOD: usize = 64;
+const REMEMBERED: usize = 4 * MAX_PERIOD;
+const SLOTS: usize = 128;
+
+/// A run is a loop once it has this many copies and is this many times the base evidence long.
+struct Evidence {
+    copies: usize,
+    length: f64,
+}
+
+/// One number counts, and all else is the same: nothing is being worked out.
+const BARE_COUNT: Evidence = Evidence {
+    copies: 8,
+    length: 1.75,
+};
+const BARE_COUNT_IN_CODE: Evidence = Evidence {
+    copies: 40,
+    length: 1.75,
+};
+/// Several numbers step together, as in an honest search that tries one value after another.
+const SEARCH: Evidence = Evidence {
+    copies: 12,
+    length: 6.0,
+};
+/// Rows, records and bare numbers, which are often asked for by the hundred.
+const DATA: Evidence = Evidence {
+    copies: 1100,
+    length: 20.0,
+};
+
+const MIN_LETTERS_PER_COPY: usize = 8;
+
+#[derive(Clone, Copy, Default)]
+struct Number {
+    gap_start: usize,
+    start: usize,
+    end: usize,
+    value: u32,
+}
+
+pub struct Counter {
+    base_evidence: usize,
+    numbers: VecDeque<Number>,
+    /// How many numbers there have been.
+    count: usize,
+    /// The number being read, and its digits since the last Chinese unit.
+    open: Number,
+    digits: u32,
+    /// For a hash of a gap, the low bits of `count` when it was last seen.
+    last_seen: [u8; SLOTS],
+    run: Run,
+}
+
+#[derive(Default)]
+struct Run {
+    period: usize,
+    /// How many numbers have obeyed the period.
+    length: usize,
+    /// Where the second copy begins, once the run is long enough to matter.
+    cut: Option<usize>,
+}
+
+impl Counter {
+    pub fn new(base_evidence: usize, start: usize) -> Self {
+        Self {
+            base_evidence,
+            numbers: VecDeque::new(),
+            count: 0,
+            open: Number {
+                gap_start: start,
+                start,
+                end: start,
+                value: 0,
+            },
+            digits: 0,
+            last_seen: [0; SLOTS],
+            run: Run::default(),
+        }
+    }
+
+    /// Called with the numeral that ends `recent`. A number is judged when the next one begins.
+    pub fn numeral(&mut self, unit: u16, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
+        let at = recent.now() - 1;
+        let mut found = None;
+        if at != self.open.end {
+            let number = Number {
+                value: self.open.value.wrapping_add(self.digits),
+                ..self.open
+            };
+            self.open = Number {
+                gap_start: number.end,
+                start: at,
+                end: at,
+                value: 0,
+            };
+            self.digits = 0;
+            found = self.add(number, recent, layout);
+        }
+        self.open.end += 1;
+        match numeral_value(unit) {
+            digit @ ..10 => self.digits = self.digits.wrapping_mul(10).wrapping_add(digit),
+            unit => {
+                self.open.value = self
+                    .open
+                    .value
+                    .wrapping_add(self.digits.max(1).wrapping_mul(unit));
+                self.digits = 0;
+            }
+        }
+        found
+    }
+
+    fn add(&mut self, number: Number, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
+        if self.numbers.len() == REMEMBERED {
+            self.numbers.pop_back();
+        }
+        self.numbers.push_front(number);
+        self.count += 1;
+        let slot = &mut self.last_seen[gap_slot(gap(&number, recent))];
+        let proposed =
+            usize::from((self.count as u8).wrapping_sub(std::mem::replace(slot, self.count as u8)));
+        if self.obeys(0, self.run.period, recent) {
+            self.run.length += 1;
+        } else {
+            let length = (0..)
+                .take_while(|&age| self.obeys(age, proposed, recent))
+                .count();
+            self.run = Run {
+                period: proposed,
+                length,
+                cut: None,
+            };
+        }
+        let Run { period, length, .. } = self.run;
+        if length < 2 * period.max(1) {
+            return None;
+        }
+        let cut = self.run.cut.unwrap_or_else(|| self.second_copy(recent));
+        self.run.cut = Some(cut);
+        let (copies, chars) = (
+            length / period + 2,
+            (recent.now() - cut) as f64 / self.base_evidence as f64,
+        );
+        let is_enough = |needed: Evidence| copies >= needed.copies && chars >= needed.length;
+        let copy = recent.slice(self.numbers[period].end..number.end);
+        (length % period == 0
+            && is_enough(BARE_COUNT)
+            && is_enough(self.evidence(copy, layout.style(recent))?))
+        .then(|| Loop::new("counter", cut, copy, recent))
+    }
+
+    /// Whether the number `age` back continues the two copies before it.
+    fn obeys(&self, age: usize, period: usize, recent: Recent) -> bool {
+        if !(1..=MAX_PERIOD).contains(&period) || age + 2 * period >= self.numbers.len() {
+            return false;
+        }
+        let [third, second, first] = [0, 1, 2].map(|copy| &self.numbers[age + copy * period]);
+        third.value.wrapping_sub(second.value) == second.value.wrapping_sub(first.value)
+            && second.gap_start >= recent.start
+            && gap(third, recent) == gap(second, recent)
+    }
+
+    fn second_copy(&self, recent: Recent) -> usize {
+        let first_number =
+            &self.numbers[(self.run.length + self.run.period - 1).min(self.numbers.len() - 1)];
+        let mut gap = first_number.gap_start.max(recent.start)..=first_number.start;
+        gap.rfind(|&at| recent.starts_sentence(at))
+            .unwrap_or_else(|| recent.boundary_from(first_number.start, usize::MAX))
+    }
+
+    /// `None` if no number moves: that is an exact cycle.
+    fn evidence(&self, copy: &[u16], style: Style) -> Option<Evidence> {
+        let period = self.run.period;
+        let moving = (0..period)
+            .filter(|&age| self.numbers[age].value != self.numbers[age + period].value)
+            .count();
+        let is_record = style == Style::Table
+            || copy.iter().any(|&unit| is_one_of(unit, "|{<")) && style == Style::Code;
+        Some(match (moving, style) {
+            (0, _) => return None,
+            _ if is_record || Makeup::of(copy).letters < MIN_LETTERS_PER_COPY => DATA,
+            (1, Style::Code) => BARE_COUNT_IN_CODE,
+            (1, _) => BARE_COUNT,
+            _ => SEARCH,
+        })
+    }
+}
+
+fn gap<'a>(number: &Number, recent: Recent<'a>) -> &'a [u16] {
+    recent.slice(number.gap_start..number.start)
+}
+
+/// Samples the gap, so that a long one costs no more than a short one.
+fn gap_slot(gap: &[u16]) -> usize {
+    let unit = |index: usize| usize::from(gap.get(index).copied().unwrap_or(0));
+    let length = gap.len();
+    (length
+        + 3 * unit(0)
+        + 11 * unit(length / 2)
+        + 29 * unit(length.wrapping_sub(2))
+        + 61 * unit(length.wrapping_sub(1)))
+        % SLOTS
+}

@@ -1,0 +1,144 @@
+//! Exact cycles: the same unit, back to back, three times or more.
+//!
+//! The grams propose a period, and it is followed for as long as the text obeys it. A requested grid is exactly
+//! periodic too, so the less a unit looks like language, the longer the run must be.
+
+use super::Loop;
+use super::grams::STRIDE;
+use super::history::Recent;
+use super::layout::Layout;
+use super::units::{Makeup, NEWLINE, class, is_one_of};
+
+const MIN_COPIES: usize = 3;
+
+// In multiples of `cycleMinChars`.
+const CODE_EVIDENCE: f64 = 1.5;
+const FLOOD_EVIDENCE: f64 = 1.5;
+const NUMBERS_EVIDENCE: f64 = 5.0;
+const GRID_EVIDENCE: f64 = 12.0;
+
+/// A grid's rows have at least this many cells, drawn from at most this many characters besides digits.
+const MIN_ROW_SIGNS: usize = 6;
+const MAX_GRID_ALPHABET: usize = 12;
+
+pub struct Cycle {
+    min_chars: usize,
+    run: Option<Run>,
+}
+
+struct Run {
+    period: usize,
+    /// Where the first copy begins.
+    start: usize,
+    /// How long the run must be. Worked out only once it is long enough for the most suspect content.
+    needed: Option<usize>,
+}
+
+impl Cycle {
+    pub fn new(min_chars: usize) -> Self {
+        Self {
+            min_chars,
+            run: None,
+        }
+    }
+
+    /// Called after each stride.
+    pub fn step(
+        &mut self,
+        recent: Recent,
+        proposed_period: usize,
+        layout: &Layout,
+    ) -> Option<Box<Loop>> {
+        if !self
+            .run
+            .as_ref()
+            .is_some_and(|run| obeys(recent.units, run.period))
+        {
+            self.run = obeys(recent.units, proposed_period)
+                .then(|| Run::ending_now(recent, proposed_period));
+        }
+        let run = self.run.as_mut()?;
+        let length = recent.now() - run.start;
+        if length < self.min_chars.max(MIN_COPIES * run.period) {
+            return None;
+        }
+        let unit = recent.last(run.period);
+        let needed = run
+            .needed
+            .get_or_insert_with(|| (self.min_chars as f64 * evidence(unit, layout)) as usize);
+        (length >= *needed).then(|| run.to_loop(recent))
+    }
+}
+
+/// Whether the last stride repeats the text one period before it.
+fn obeys(text: &[u16], period: usize) -> bool {
+    let earlier = text
+        .len()
+        .checked_sub(period)
+        .and_then(|end| text[..end].last_chunk::<STRIDE>());
+    period > 0 && earlier.is_some() && earlier == text.last_chunk()
+}
+
+impl Run {
+    fn ending_now(recent: Recent, period: usize) -> Self {
+        let text = &recent.units[..recent.units.len() - STRIDE];
+        let pairs = text
+            .iter()
+            .rev()
+            .zip(text[..text.len() - period].iter().rev());
+        let matched = STRIDE + pairs.take_while(|(unit, earlier)| unit == earlier).count();
+        Self {
+            period,
+            start: recent.now() - matched - period,
+            needed: None,
+        }
+    }
+
+    fn to_loop(&self, recent: Recent) -> Box<Loop> {
+        // The start may have left the history, but any later copy has the same boundaries.
+        let skipped = ((recent.now() - self.start) / self.period - MIN_COPIES) * self.period;
+        let end = recent.boundary_from(self.start + skipped + self.period, self.period);
+        Loop::new(
+            "cycle",
+            end - skipped,
+            recent.slice(end - self.period..end),
+            recent,
+        )
+    }
+}
+
+fn evidence(unit: &[u16], layout: &Layout) -> f64 {
+    let makeup = Makeup::of(unit);
+    let is_row = makeup.signs + makeup.letters >= MIN_ROW_SIGNS
+        && unit
+            .iter()
+            .any(|&it| it == NEWLINE || is_one_of(it, "]});"));
+    if is_row && is_grid(unit, &makeup) {
+        GRID_EVIDENCE
+    } else if makeup.letters == 0 && makeup.digits > 0 && !unit.contains(&b'='.into()) {
+        NUMBERS_EVIDENCE
+    } else if makeup.letters == 0 {
+        FLOOD_EVIDENCE
+    } else if layout.in_fence() {
+        CODE_EVIDENCE
+    } else {
+        1.0
+    }
+}
+
+/// Cells come from a small alphabet, each character of which is used over and over.
+fn is_grid(unit: &[u16], makeup: &Makeup) -> bool {
+    let mut alphabet = smallvec::SmallVec::<[u16; MAX_GRID_ALPHABET]>::new();
+    for &it in unit
+        .iter()
+        .filter(|&&it| !class(it).is_digit() && !class(it).is_space())
+    {
+        if !alphabet.contains(&it) {
+            if alphabet.len() == MAX_GRID_ALPHABET {
+                return false;
+            }
+            alphabet.push(it);
+        }
+    }
+    3 * alphabet.len() <= makeup.signs + makeup.letters
+}

@@ -1,0 +1,218 @@
+//! Phrase pools: a handful of filler phrases ("OK.", "Go.", "好。", "执行。") in shifting order.
+//!
+//! A phrase ends at a sentence stop or a line break. It is filler if it is short, holds only words, and comes again
+//! within two windows. A pool is a window mostly of filler. A refrain or a quoted list comes again too, but in its
+//! old order and only a few times, so the filler must also be shuffled or have many copies.
+
+use std::collections::VecDeque;
+
+use super::Loop;
+use super::history::Recent;
+use super::layout::{Layout, Style};
+use super::units::{class, is_one_of, trim};
+use crate::options::DetectorOptions;
+
+const MAX_FILLER_UNITS: usize = 48;
+/// Two or three answers in any order ("Yes.", "No.") are data.
+const MIN_DISTINCT: usize = 3;
+const MANY_COPIES: usize = 5;
+/// How many windows a pool must last where its phrases are list items, code or not sentences.
+const PATIENT_WINDOWS: usize = 5;
+/// How many windows back a cut can go.
+const REMEMBERED_WINDOWS: usize = 8;
+/// A cut leaves at most this many phrases of a shuffled pool, since what is left gets imitated.
+const KEPT_PHRASES: usize = 2;
+
+#[derive(Clone, Copy)]
+struct Phrase {
+    start: usize,
+    end: usize,
+    /// Of its letters; 0 if it cannot be filler.
+    hash: u32,
+    is_sentence: bool,
+    recurs: bool,
+    /// It follows another phrase than it did the last time.
+    is_reordered: bool,
+}
+
+pub struct Pool {
+    window: usize,
+    min_filler: usize,
+    /// Newest first.
+    phrases: VecDeque<Phrase>,
+    phrase_start: usize,
+    /// How many phrases in the window recur.
+    filler: usize,
+    /// How many of the last two windows' hashes end in each byte: most phrases need no search.
+    endings: [u16; 256],
+    /// For how many phrases the window has been a pool.
+    streak: usize,
+}
+
+impl Pool {
+    pub fn new(options: &DetectorOptions, start: usize) -> Self {
+        let window = options.pool_window;
+        Self {
+            window,
+            min_filler: (window as f64 * options.pool_min_coverage).ceil() as usize,
+            phrases: VecDeque::new(),
+            phrase_start: start,
+            filler: 0,
+            endings: [0; 256],
+            streak: 0,
+        }
+    }
+
+    /// Called with the stop or line break that ends `recent`.
+    pub fn end_phrase(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
+        let (start, end) = (
+            std::mem::replace(&mut self.phrase_start, recent.now()),
+            recent.now(),
+        );
+        let text = recent.since(start);
+        let Some(hash) = filler_hash(text, recent.slice(0..start).last().copied()) else {
+            // White space and closing signs belong to the phrase before them.
+            if let Some(last) = self.phrases.front_mut() {
+                last.end = end;
+            }
+            return None;
+        };
+        let is_sentence = hash != 0 && ends_sentence(text) && layout.style(recent) == Style::Prose;
+        self.add(Phrase {
+            start,
+            end,
+            hash,
+            is_sentence,
+            recurs: false,
+            is_reordered: false,
+        });
+        if self.filler < self.min_filler || self.phrases.len() < self.window {
+            self.streak = 0;
+            return None;
+        }
+        self.judge(recent)
+    }
+
+    fn add(&mut self, mut phrase: Phrase) {
+        let leaves_window = self.phrases.get(self.window - 1);
+        self.filler -= usize::from(leaves_window.is_some_and(|it| it.recurs));
+        if let Some(forgotten) = self.phrases.get(2 * self.window) {
+            self.endings[forgotten.hash as usize % 256] -= 1;
+        }
+        let ending = &mut self.endings[phrase.hash as usize % 256];
+        *ending += 1;
+        if phrase.hash != 0
+            && *ending > 1
+            && let Some(age) = self
+                .phrases
+                .iter()
+                .take(2 * self.window)
+                .position(|it| it.hash == phrase.hash)
+        {
+            phrase.recurs = true;
+            phrase.is_reordered = self
+                .phrases
+                .get(age + 1)
+                .is_some_and(|before| before.hash != self.phrases[0].hash);
+            let was_counted = std::mem::replace(&mut self.phrases[age].recurs, true);
+            self.filler += 1 + usize::from(!was_counted && age < self.window - 1);
+        }
+        self.phrases.truncate(REMEMBERED_WINDOWS * self.window);
+        self.phrases.push_front(phrase);
+    }
+
+    #[cold]
+    fn judge(&mut self, recent: Recent) -> Option<Box<Loop>> {
+        let filler = || self.phrases.iter().take(self.window).filter(|it| it.recurs);
+        let mut distinct = Vec::from_iter(filler());
+        distinct.sort_by_key(|it| it.hash);
+        distinct.dedup_by_key(|it| it.hash);
+        let is_shuffled = 3 * filler().filter(|it| it.is_reordered).count() >= self.filler;
+        let is_pool = distinct.len() >= MIN_DISTINCT
+            && (is_shuffled || self.filler >= MANY_COPIES * distinct.len());
+        self.streak = if is_pool { self.streak + 1 } else { 0 };
+        let are_sentences = 2 * filler().filter(|it| it.is_sentence).count() > self.filler;
+        if self.streak
+            <= if are_sentences {
+                0
+            } else {
+                (PATIENT_WINDOWS - 1) * self.window
+            }
+        {
+            return None;
+        }
+        distinct.sort_by_key(|it| it.start);
+        let sample = Vec::from_iter(
+            distinct
+                .iter()
+                .flat_map(|it| recent.slice(it.start..it.end))
+                .copied(),
+        );
+        let kept = if is_shuffled {
+            KEPT_PHRASES
+        } else {
+            distinct.len()
+        };
+        Some(Loop::new(
+            "phrase-pool",
+            self.cut(recent, kept),
+            trim(&sample),
+            recent,
+        ))
+    }
+
+    /// Goes back to where filler took over, and keeps the phrases from there until one comes again.
+    fn cut(&self, recent: Recent, most_kept: usize) -> usize {
+        let (mut balance, mut best, mut oldest) = (0, 0, 0);
+        for (age, phrase) in self.phrases.iter().enumerate() {
+            // The more a fresh phrase says, the more filler it takes to outweigh it.
+            balance += if phrase.recurs {
+                1
+            } else {
+                -1 - (phrase.end - phrase.start) as isize / 8
+            };
+            if balance > best {
+                (best, oldest) = (balance, age);
+            }
+        }
+        let mut age = oldest;
+        let is_new = |age: usize| {
+            self.phrases
+                .range(age + 1..=oldest)
+                .all(|it| it.hash != self.phrases[age].hash)
+        };
+        while age > 0 && oldest - age + 1 < most_kept && is_new(age - 1) {
+            age -= 1;
+        }
+        recent.boundary_from(self.phrases[age].end, MAX_FILLER_UNITS)
+    }
+}
+
+/// `None` for a piece with no words or numbers, 0 for a phrase that cannot be filler.
+fn filler_hash(text: &[u16], before: Option<u16>) -> Option<u32> {
+    // A dot between letters, as in a file or module name, ends no phrase.
+    let is_glued = before == Some(b'.'.into())
+        && text
+            .first()
+            .is_some_and(|&first| first < 0x80 && class(first).is_letter());
+    if text.len() > MAX_FILLER_UNITS || is_glued {
+        return Some(0);
+    }
+    let (mut hash, mut has_signs, mut has_digits) = (0u32, false, false);
+    for &unit in text {
+        let class = class(unit);
+        if class.is_letter() {
+            hash = (hash.rotate_left(5) ^ u32::from(unit)).wrapping_mul(0x9e37_79b9);
+        } else if !class.is_space() && !class.is_stop() {
+            has_digits |= class.is_digit();
+            has_signs |= !is_one_of(unit, ",，、'’\"“”()（）:：-—*~");
+        }
+    }
+    (hash != 0 || has_digits).then_some(if has_signs { 0 } else { hash.rotate_left(8) })
+}
+
+fn ends_sentence(text: &[u16]) -> bool {
+    trim(text)
+        .last()
+        .is_some_and(|&last| class(last).is_stop() || is_one_of(last, ")）"))
+}

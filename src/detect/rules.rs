@@ -1,0 +1,102 @@
+//! The set of rules that the options switch on, and which of them reads what.
+
+use super::Loop;
+use super::counter::Counter;
+use super::cycle::Cycle;
+use super::drift::Drift;
+use super::grams::Grams;
+use super::history::Recent;
+use super::layout::Layout;
+use super::pool::Pool;
+use super::repeater::Repeater;
+use super::salad::Salad;
+use super::units::{NEWLINE, class};
+use crate::options::{DetectorOptions, RepeaterOptions};
+
+/// The inexact rules were measured at this much evidence, and are not safe with less.
+const MIN_BASE_EVIDENCE: usize = 600;
+
+#[derive(Clone, Copy)]
+pub struct Selection {
+    pub detector: DetectorOptions,
+    pub repeater: RepeaterOptions,
+    pub cycles_only: bool,
+}
+
+impl Selection {
+    /// The length of which the inexact rules need a multiple. It rises with `cycleMinChars`, or they would catch the
+    /// very cycles that the user has asked to let through.
+    pub fn base_evidence(&self) -> usize {
+        self.detector.cycle_min_chars.max(MIN_BASE_EVIDENCE)
+    }
+}
+
+pub struct Rules {
+    exact: Option<(Grams, Cycle)>,
+    inexact: Option<Inexact>,
+    repeater: Option<Repeater>,
+}
+
+struct Inexact {
+    pool: Pool,
+    counter: Counter,
+    drift: Drift,
+    salad: Salad,
+}
+
+impl Rules {
+    /// Rules that begin to read at `start`.
+    pub fn new(selection: &Selection, start: usize) -> Self {
+        let Selection {
+            detector,
+            repeater,
+            cycles_only,
+        } = *selection;
+        let evidence = selection.base_evidence();
+        Self {
+            exact: detector
+                .enabled
+                .then(|| (Grams::default(), Cycle::new(detector.cycle_min_chars))),
+            inexact: (detector.enabled && !cycles_only).then(|| Inexact {
+                pool: Pool::new(&detector, start),
+                counter: Counter::new(evidence, start),
+                drift: Drift::new(evidence, start),
+                salad: Salad::new(evidence, start),
+            }),
+            repeater: repeater.enabled.then(|| Repeater::new(repeater)),
+        }
+    }
+
+    /// `recent` ends with a whole stride.
+    #[inline]
+    pub fn stride(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
+        let (grams, cycle) = self.exact.as_mut()?;
+        let seen = grams.scan(recent.units.last_chunk()?, recent.now());
+        cycle.step(recent, seen.distance, layout).or_else(|| {
+            let Inexact { drift, salad, .. } = self.inexact.as_mut()?;
+            drift
+                .step(recent, &seen, layout)
+                .or_else(|| salad.step(recent))
+        })
+    }
+
+    /// `recent` ends with a line break, a sentence stop or a numeral.
+    #[inline]
+    pub fn mark(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
+        let unit = *recent.units.last()?;
+        if unit != NEWLINE && !class(unit).is_stop() {
+            return self.inexact.as_mut()?.counter.numeral(unit, recent, layout);
+        }
+        let found = self
+            .inexact
+            .as_mut()
+            .and_then(|rules| rules.pool.end_phrase(recent, layout));
+        found.or_else(|| {
+            let repeater = self
+                .repeater
+                .as_mut()
+                .filter(|_| unit == NEWLINE && !layout.in_fence())?;
+            repeater.end_line(recent, layout.line_start, layout.style(recent))
+        })
+    }
+}

@@ -1,0 +1,169 @@
+//! What the rules need to know of a UTF-16 unit, from one table lookup.
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Class(u8);
+
+/// Ends a line or a sentence, or is part of a number: the rules that work on those wake up here.
+const MARK: u8 = 1;
+const LETTER: u8 = 2;
+/// A character of Chinese, Japanese or Korean, which says as much as several letters.
+const DENSE: u8 = 4;
+const DIGIT: u8 = 8;
+const SPACE: u8 = 16;
+const STOP: u8 = 32;
+
+/// How many letters a dense character counts for.
+const DENSE_WEIGHT: usize = 3;
+
+pub const NEWLINE: u16 = b'\n' as u16;
+
+/// Their place in this list is their value.
+const CHINESE_DIGITS: [char; 10] = ['零', '一', '二', '三', '四', '五', '六', '七', '八', '九'];
+
+static CLASSES: [u8; 1 << 16] = {
+    let mut classes = [0; 1 << 16];
+    let mut unit = 0;
+    while unit < classes.len() {
+        if let Some(character) = char::from_u32(unit as u32) {
+            classes[unit] = classify(character);
+        }
+        unit += 1;
+    }
+    let mut digit = 0;
+    while digit < CHINESE_DIGITS.len() {
+        classes[CHINESE_DIGITS[digit] as usize] |= MARK;
+        digit += 1;
+    }
+    classes
+};
+
+const fn classify(character: char) -> u8 {
+    match character {
+        '\n' => MARK | SPACE,
+        ' ' | '\t' | '\r' | '\u{a0}' | '\u{2000}'..='\u{200b}' | '\u{3000}' => SPACE,
+        '.' | '!' | '?' | '。' | '！' | '？' | '；' | '…' => MARK | STOP,
+        '0'..='9' | '０'..='９' => MARK | DIGIT,
+        '十' | '百' | '千' => MARK | LETTER | DENSE,
+        '×' | '÷' => 0,
+        'a'..='z' | 'A'..='Z' | '\u{c0}'..='\u{1fff}' => LETTER,
+        '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}' | '\u{f900}'..='\u{faff}' => {
+            LETTER | DENSE
+        }
+        _ => 0,
+    }
+}
+
+#[inline]
+pub fn class(unit: u16) -> Class {
+    Class(CLASSES[usize::from(unit)])
+}
+
+impl Class {
+    pub fn is_mark(self) -> bool {
+        self.0 & MARK != 0
+    }
+
+    pub fn is_letter(self) -> bool {
+        self.0 & LETTER != 0
+    }
+
+    pub fn is_dense(self) -> bool {
+        self.0 & DENSE != 0
+    }
+
+    pub fn is_digit(self) -> bool {
+        self.0 & DIGIT != 0
+    }
+
+    pub fn is_space(self) -> bool {
+        self.0 & SPACE != 0
+    }
+
+    pub fn is_stop(self) -> bool {
+        self.0 & STOP != 0
+    }
+
+    /// A letter or a space within a line.
+    pub fn is_plain(self) -> bool {
+        self.is_letter() || self.0 == SPACE
+    }
+
+    /// How many letters it counts for.
+    pub fn weight(self) -> usize {
+        usize::from(self.is_letter()) + (DENSE_WEIGHT - 1) * usize::from(self.is_dense())
+    }
+}
+
+/// The value of a digit, or of one of the Chinese units ten, hundred and thousand.
+pub fn numeral_value(unit: u16) -> u32 {
+    if class(unit).is_digit() {
+        return u32::from(unit & 0xf);
+    }
+    match char::from_u32(unit.into()) {
+        Some('十') => 10,
+        Some('百') => 100,
+        Some('千') => 1000,
+        _ => CHINESE_DIGITS
+            .iter()
+            .position(|&digit| digit as u16 == unit)
+            .unwrap_or(0) as u32,
+    }
+}
+
+pub fn is_one_of(unit: u16, characters: &str) -> bool {
+    characters
+        .chars()
+        .any(|character| character as u32 == u32::from(unit))
+}
+
+pub fn is_low_surrogate(unit: u16) -> bool {
+    unit & 0xfc00 == 0xdc00
+}
+
+pub fn is_high_surrogate(unit: u16) -> bool {
+    unit & 0xfc00 == 0xd800
+}
+
+pub fn trim_start(text: &[u16]) -> &[u16] {
+    &text[text
+        .iter()
+        .take_while(|&&unit| class(unit).is_space())
+        .count()..]
+}
+
+pub fn trim(text: &[u16]) -> &[u16] {
+    let text = trim_start(text);
+    &text[..text.len()
+        - text
+            .iter()
+            .rev()
+            .take_while(|&&unit| class(unit).is_space())
+            .count()]
+}
+
+/// What a stretch of text is made of.
+#[derive(Default)]
+pub struct Makeup {
+    /// By [`Class::weight`].
+    pub letters: usize,
+    pub digits: usize,
+    /// Everything but letters and white space, digits included.
+    pub signs: usize,
+}
+
+impl Makeup {
+    pub fn of(text: &[u16]) -> Self {
+        let mut makeup = Self::default();
+        for &unit in text {
+            let class = class(unit);
+            makeup.letters += class.weight();
+            makeup.digits += usize::from(class.is_digit());
+            makeup.signs += usize::from(class.0 & (LETTER | SPACE) == 0);
+        }
+        makeup
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.letters + self.signs == 0
+    }
+}
