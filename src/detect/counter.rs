@@ -12,9 +12,9 @@ use super::layout::{Layout, Style};
 use super::units::{Makeup, is_one_of, numeral_value};
 
 /// The most numbers that one copy may hold.
-const MAX_PERIOD: usize = 64;
+const MAX_PERIOD: usize = 128;
 const REMEMBERED: usize = 4 * MAX_PERIOD;
-const SLOTS: usize = 128;
+const SLOTS: usize = 512;
 
 /// A run is a loop once it has this many copies and is this many times the base evidence long.
 struct Evidence {

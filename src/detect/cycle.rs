@@ -113,13 +113,14 @@ fn evidence(unit: &[u16], layout: &Layout) -> f64 {
         && unit
             .iter()
             .any(|&it| it == NEWLINE || is_one_of(it, "]});"));
-    if is_row && is_grid(unit, &makeup) {
+    let is_formula = unit.iter().any(|&it| is_one_of(it, "=^"));
+    if is_row && !is_formula && is_grid(unit, &makeup) {
         GRID_EVIDENCE
-    } else if makeup.letters == 0 && makeup.digits > 0 && !unit.contains(&b'='.into()) {
+    } else if makeup.letters == 0 && makeup.digits > 0 && !is_formula {
         NUMBERS_EVIDENCE
     } else if makeup.letters == 0 {
         FLOOD_EVIDENCE
-    } else if layout.in_fence() {
+    } else if makeup.letters < makeup.signs * if layout.in_fence() { 6 } else { 2 } {
         CODE_EVIDENCE
     } else {
         1.0

@@ -75,13 +75,17 @@ fn gain(text: &[u16], layout: &Layout) -> f64 {
         FENCED_PROSE_GAIN
     } else if 4 * makeup.letters < text.len() {
         DATA_GAIN
-    } else if makeup.letters < PROSE_LETTERS_PER_SIGN * makeup.signs
-        || 2 * makeup.letters < text.len()
-    {
+    } else if 2 * makeup.letters < text.len() {
         LISTING_GAIN
-    } else if layout.in_fence() {
-        FENCED_PROSE_GAIN
     } else {
-        PROSE_GAIN
+        let prose = makeup.letters as f64 / (PROSE_LETTERS_PER_SIGN * makeup.signs) as f64;
+        (prose * prose * prose).clamp(
+            LISTING_GAIN,
+            if layout.in_fence() {
+                FENCED_PROSE_GAIN
+            } else {
+                PROSE_GAIN
+            },
+        )
     }
 }

@@ -16,6 +16,7 @@ const MAX_FILLER_UNITS: usize = 48;
 /// Two or three answers in any order ("Yes.", "No.") are data.
 const MIN_DISTINCT: usize = 3;
 const MANY_COPIES: usize = 5;
+const BRIEF_UNITS: usize = 20;
 /// How many windows a pool must last where its phrases are list items, code or not sentences.
 const PATIENT_WINDOWS: usize = 5;
 /// How many windows back a cut can go.
@@ -128,10 +129,13 @@ impl Pool {
         distinct.sort_by_key(|it| it.hash);
         distinct.dedup_by_key(|it| it.hash);
         let is_shuffled = 3 * filler().filter(|it| it.is_reordered).count() >= self.filler;
-        let is_pool = distinct.len() >= MIN_DISTINCT
-            && (is_shuffled || self.filler >= MANY_COPIES * distinct.len());
-        self.streak = if is_pool { self.streak + 1 } else { 0 };
         let are_sentences = 2 * filler().filter(|it| it.is_sentence).count() > self.filler;
+        let are_brief =
+            filler().map(|it| it.end - it.start).sum::<usize>() <= BRIEF_UNITS * self.filler;
+        let has_many_copies = self.filler >= MANY_COPIES * distinct.len();
+        let is_pool = distinct.len() >= MIN_DISTINCT
+            && (has_many_copies || is_shuffled && (are_sentences || are_brief));
+        self.streak = if is_pool { self.streak + 1 } else { 0 };
         if self.streak
             <= if are_sentences {
                 0
