@@ -1,0 +1,76 @@
+// The parts of DSH that the plugin uses. They are written out because no `dsh-*` package may be a dependency.
+
+export type TextKind = 'text' | 'reasoning'
+
+export type Block =
+  { type: TextKind; text: string } | { type: 'tool-call'; id: string; name: string; arguments: string }
+
+export interface Failure {
+  code: string
+  message: string
+  providerRetryAfterMs?: number
+}
+
+export type BlockStart = { type: 'block-start'; index: number; blockType: Block['type'] }
+export type TextDelta = { type: 'text-delta' | 'reasoning-delta'; index: number; text: string }
+export type CallDelta = { type: 'tool-call-delta'; index: number; id: string; name?: string; argumentsDelta: string }
+export type BlockEnd = { type: 'block-end'; index: number; block: Block }
+export type Finish = {
+  type: 'finish'
+  reason: { kind: 'stop' | 'tool-calls' | 'max-tokens' } | { kind: 'error' | 'aborted'; failure?: Failure }
+  /** `blocks` has one entry for each block, in first-seen order. */
+  replayState?: { response: unknown; blocks?: unknown[] }
+}
+export type Chunk = BlockStart | TextDelta | CallDelta | BlockEnd | { type: 'usage' } | Finish
+
+export interface Message {
+  id: string
+  role: string
+  content: { type: string; text?: string }[]
+  source: { kind: string }
+}
+
+export interface CallConfig {
+  provider: string
+  model: string
+  temperature?: number
+  reasoningEffort?: string
+}
+
+export interface Request extends CallConfig {
+  messages: Message[]
+  tools?: { name: string }[]
+  sessionId?: string
+  purpose?: string
+  signal?: AbortSignal
+}
+
+export interface RetryPolicy {
+  initialDelayMs?: number
+  maxDelayMs?: number
+}
+
+export interface Agent {
+  session: { header: { id: string; version: number; origin?: string; parentSession?: string } }
+  inbox: { nextTurn: Message[]; nextStep: Message[] }
+  /** From 0.2.1 on, the only way to change a model or its effort. */
+  model?: { select?: unknown }
+  steer(message: Message): void
+}
+
+export type Position = { agent: Agent; turn: number; signal: AbortSignal }
+export type StepDecision = { kind: 'enter'; messages: Message[] } | { kind: 'reject' }
+export type ErrorAction = { kind: 'retry' } | undefined
+
+declare module '@deepseek-ai/cordis' {
+  interface Events {
+    'llm/stream'(request: Request, next: () => AsyncIterable<Chunk>): AsyncIterable<Chunk>
+    'agent/pre-step'(step: Position & { messages: Message[] }, next: () => Promise<StepDecision>): Promise<StepDecision>
+    'agent/request'(step: Position, next: () => Promise<CallConfig>): Promise<CallConfig>
+    'agent/request-error'(
+      step: Position & { failure: Failure; retryPolicy?: RetryPolicy },
+      next: () => Promise<ErrorAction>,
+    ): Promise<ErrorAction>
+    'agent/turn-stopping'(turn: Position): void
+  }
+}
