@@ -1,7 +1,12 @@
 //! What a finished block says about the markup that was taken out of it.
 
-/// The kind of leak in a block.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+use std::ops::Range;
+
+/// How much removed markup is kept. Calls are read from it, so a block with more reports no call.
+pub const MAX_REMOVED: usize = 1 << 22;
+
+/// The kind of leak in a block. A block with several reports the one that is listed last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Leak {
     /// Nothing was removed.
     #[default]
@@ -42,8 +47,79 @@ pub struct Call {
 pub struct Report {
     pub leak: Leak,
     pub calls: Vec<Call>,
-    /// The markup that was taken out.
+    /// The markup that was taken out, up to [`MAX_REMOVED`] units.
     pub removed: Vec<u16>,
     /// `calls` is exactly the content of one well-formed wrapper that starts a line and ends the block.
     pub recoverable: bool,
+}
+
+/// A [`Report`] in the making.
+#[derive(Default)]
+pub(super) struct Findings {
+    report: Report,
+    overflowed: bool,
+    /// Closers without an opener, and no text since.
+    in_tail: bool,
+}
+
+impl Findings {
+    /// Adds markup to what was removed, and returns where it stands there.
+    pub fn keep(&mut self, markup: &[u16]) -> Range<usize> {
+        let removed = &mut self.report.removed;
+        let start = removed.len();
+        if !self.overflowed {
+            self.overflowed = markup.len() > MAX_REMOVED - start;
+            removed.extend_from_slice(&markup[..markup.len().min(MAX_REMOVED - start)]);
+        }
+        start..removed.len()
+    }
+
+    /// Where the next markup will stand.
+    pub fn position(&self) -> usize {
+        self.report.removed.len()
+    }
+
+    /// Removed markup, while all of it is kept.
+    pub fn get(&self, range: Range<usize>) -> Option<&[u16]> {
+        self.report.removed.get(range).filter(|_| !self.overflowed)
+    }
+
+    pub fn raise(&mut self, leak: Leak) {
+        self.report.leak = self.report.leak.max(leak);
+    }
+
+    pub fn note_orphan_closer(&mut self) {
+        self.in_tail = true;
+    }
+
+    /// Text was shown: the markup before it does not end the block.
+    pub fn note_text(&mut self) {
+        self.in_tail = false;
+        self.report.recoverable = false;
+    }
+
+    pub fn add_call(&mut self, call: Call) {
+        if !self.overflowed {
+            self.report.calls.push(call);
+        }
+    }
+
+    /// Says how many calls the latest markup holds, if it is a flawless wrapper, and otherwise 0.
+    pub fn set_runnable(&mut self, calls: usize) {
+        self.report.recoverable = calls > 0 && calls == self.report.calls.len();
+    }
+
+    pub fn finish(mut self) -> Report {
+        if self.in_tail {
+            self.raise(Leak::TailClose);
+        }
+        if self.overflowed {
+            self.report.calls = Vec::new();
+            self.report.recoverable = false;
+            self.report
+                .removed
+                .pop_if(|unit| (0xD800..0xDC00).contains(unit));
+        }
+        self.report
+    }
 }

@@ -1,0 +1,75 @@
+//! Looks ahead for the tag that tells whether some text is inside a call or after it.
+//!
+//! The search resumes where it stopped and ends at the first tag that could start markup of its own, so no unit is
+//! searched twice.
+
+use super::lexer::{Lexed, lex};
+use super::tag::Tag;
+use super::units::{BACKTICK, LESS, NEWLINE, is_space};
+use super::{MAX_DOUBT, MAX_HELD};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Horizon {
+    /// To a blank line, a tag in backticks or [`MAX_DOUBT`] units: the text is probably prose.
+    Paragraph,
+    /// To [`MAX_HELD`] units: the text may well be a file's content.
+    Far,
+}
+
+pub enum Sight {
+    Wait,
+    Tag {
+        at: usize,
+        tag: Tag,
+    },
+    /// The block or the paragraph ends first.
+    Nothing,
+    /// This many units hold no such tag, and no more may be held.
+    Cap(usize),
+}
+
+#[derive(Clone, Copy)]
+pub struct Ahead {
+    horizon: Horizon,
+    at: usize,
+    /// Only whitespace since the last line break.
+    blank: bool,
+}
+
+impl Ahead {
+    pub fn new(horizon: Horizon) -> Self {
+        Self {
+            horizon,
+            at: 0,
+            blank: false,
+        }
+    }
+
+    /// `text` starts at the same unit in every call.
+    pub fn find(&mut self, text: &[u16], last: bool, decides: impl Fn(&Tag) -> bool) -> Sight {
+        let near = self.horizon == Horizon::Paragraph;
+        while self.at < if near { MAX_DOUBT } else { MAX_HELD } {
+            let at = self.at;
+            match text.get(at) {
+                None if last => return Sight::Nothing,
+                None => return Sight::Wait,
+                Some(&NEWLINE) if near && self.blank => return Sight::Nothing,
+                Some(&LESS) => match lex(&text[at..], last) {
+                    Lexed::Wait => return Sight::Wait,
+                    Lexed::Tag(tag) if decides(&tag) => {
+                        let quoted = near && text[..at].ends_with(&[BACKTICK]);
+                        return if quoted {
+                            Sight::Nothing
+                        } else {
+                            Sight::Tag { at, tag }
+                        };
+                    }
+                    _ => self.blank = false,
+                },
+                Some(&unit) => self.blank = unit == NEWLINE || (self.blank && is_space(unit)),
+            }
+            self.at += 1;
+        }
+        Sight::Cap(self.at)
+    }
+}

@@ -1,0 +1,437 @@
+//! Reads one tag, in any spelling, from the start of a text.
+//!
+//! A tag is a bracket, an optional `/`, bars around `DSML`, a name, attributes and `>`; each part may be damaged or
+//! missing. The less of the marker is left, the more exact the rest must be, so `a <| b`, a table cell `| DSML |` and
+//! `<dsml:entry>` are text. A tag without its `>` ends after the last part that is surely its own.
+//!
+//! The lexer keeps no state, gives up at the first unit that fits no tag, and looks at [`MAX_TAG`] units at most.
+
+use super::cursor::{Cursor, LOW_BLOCK};
+use super::tag::{Encoding, Ending, Form, Role, Tag};
+use super::units::{SPACE, WIDE_BAR, ascii, equals, is_bar, is_space, trim};
+
+/// The longest tag. Tool names have at most 128 characters.
+pub const MAX_TAG: usize = 512;
+/// The most bars, or units of whitespace, in a row inside a tag.
+const MAX_PADDING: usize = 4;
+
+/// The names of the V3.2, V4 and V4.1 grammars.
+const NAMES: [(&str, Role); 5] = [
+    ("invoke", Role::Invoke),
+    ("parameter", Role::Parameter),
+    ("calls", Role::Wrapper),
+    ("tool_calls", Role::Wrapper),
+    ("function_calls", Role::Wrapper),
+];
+
+/// Further names that count without a marker.
+const BARE_NAMES: [(&str, Role); 4] = [
+    ("tool_call", Role::Wrapper),
+    ("function", Role::Wrapper),
+    ("name", Role::Other),
+    ("think", Role::Think),
+];
+
+/// Tokens that count with any bars, and whether each closes. Between `｜` bars, so does any name with a `▁`.
+const TOKENS: [(&str, Role, bool); 16] = [
+    ("tool_calls_begin", Role::Wrapper, false),
+    ("tool_calls_end", Role::Wrapper, true),
+    ("tool_call_begin", Role::Invoke, false),
+    ("tool_call_end", Role::Invoke, true),
+    ("tool_sep", Role::Separator, false),
+    ("tool_outputs_begin", Role::Control, false),
+    ("tool_outputs_end", Role::Control, false),
+    ("tool_output_begin", Role::Control, false),
+    ("tool_output_end", Role::Control, false),
+    ("begin_of_sentence", Role::Control, false),
+    ("end_of_sentence", Role::Control, false),
+    ("latest_reminder", Role::Control, false),
+    ("User", Role::Control, false),
+    ("Assistant", Role::Control, false),
+    ("System", Role::Control, false),
+    ("EOT", Role::Control, false),
+];
+
+pub enum Lexed {
+    Tag(Tag),
+    /// No tag, although the first `viable` units could have begun one.
+    Text {
+        viable: usize,
+    },
+    /// The next units decide.
+    Wait,
+}
+
+/// `last` says that the block ends with `text`.
+pub fn lex(text: &[u16], last: bool) -> Lexed {
+    let capped = text.len() >= MAX_TAG;
+    let mut lexer = Lexer {
+        cursor: Cursor::new(&text[..text.len().min(MAX_TAG)]),
+        capped,
+        tag: Tag {
+            len: 0,
+            form: Form::Marked,
+            role: Role::Nameless,
+            closes: false,
+            exact: false,
+            ending: Ending::Missing,
+            name: 0..0,
+            encoding: Encoding::Unstated,
+        },
+    };
+    let found = lexer.read();
+    if lexer.ran_out() && !last {
+        Lexed::Wait
+    } else if found {
+        Lexed::Tag(lexer.tag)
+    } else {
+        Lexed::Text {
+            viable: lexer.cursor.reach,
+        }
+    }
+}
+
+/// The bars on one side of a marker.
+#[derive(Clone, Copy, Default)]
+struct Bars {
+    count: usize,
+    /// Not the ASCII bar, which tables and operators use.
+    wide: bool,
+    padded: bool,
+}
+
+struct Lexer<'a> {
+    cursor: Cursor<'a>,
+    capped: bool,
+    /// `len` always covers what is surely part of the tag.
+    tag: Tag,
+}
+
+impl Lexer<'_> {
+    fn ran_out(&self) -> bool {
+        self.cursor.starved() && !self.capped
+    }
+
+    fn read(&mut self) -> bool {
+        if self.cursor.eat("<") {
+            self.spaces();
+        } else if self.cursor.eat("&lt;") {
+            self.tag.form = Form::Escaped;
+        } else {
+            self.tag.form = Form::Unbracketed;
+        }
+        self.tag.closes = self.cursor.eat("/");
+        if self.tag.form == Form::Unbracketed && self.cursor.peek() != Some(WIDE_BAR) {
+            return false;
+        }
+        let left = self.bars();
+        self.spaces();
+        if self.cursor.eat("DSML") {
+            return self.marked(left);
+        }
+        if self.tag.form != Form::Marked {
+            return false;
+        }
+        let letters = self.cursor.reach.saturating_sub(self.cursor.at);
+        if self.ran_out()
+            && left.count > 0
+            && (letters >= 2 || (left.wide && left.count + letters >= 2))
+        {
+            return self.cut();
+        }
+        (left.count > 0 && !self.tag.closes && self.token(left)) || self.unmarked(left)
+    }
+
+    /// Reads what follows the word `DSML`.
+    fn marked(&mut self, left: Bars) -> bool {
+        let right = self.bars();
+        if left.count + right.count == 0 {
+            return false;
+        }
+        self.tag.len = self.cursor.at;
+        self.tag.closes |= self.cursor.eat("/");
+        self.name();
+        self.attributes();
+        if self.tag.ending == Ending::Missing && self.ran_out() && self.may_go_on() {
+            self.cut();
+        }
+
+        let two_sided = left.count > 0 && right.count > 0;
+        let ended = matches!(self.tag.ending, Ending::Whole | Ending::Empty);
+        let known = matches!(
+            self.tag.role,
+            Role::Wrapper | Role::Invoke | Role::Parameter
+        );
+        match self.tag.form {
+            Form::Unbracketed => {
+                self.tag.closes |= self.tag.role != Role::Wrapper && self.tag.name.is_empty();
+                ended && known
+            }
+            Form::Escaped => ended && known,
+            _ if two_sided && (left.wide || !left.padded || ended) => true,
+            _ => self.tag.exact || (ended && known) || self.tag.ending == Ending::Cut,
+        }
+    }
+
+    /// Reads the name after a marker. Unless the tag goes on to its end, a doubtful word is left as prose.
+    fn name(&mut self) {
+        let marker_end = self.cursor.at;
+        let adjacent = self.cursor.eat_up_to(MAX_PADDING, is_space).is_empty();
+        let start = self.cursor.at;
+        let prefix = self.keyword(&NAMES).map(|role| (role, self.cursor.at));
+        self.cursor.eat_while(is_name_unit);
+        let end = self.cursor.at;
+        self.tag.role = guess_role(self.cursor.get(start..end));
+        if start == end {
+            self.cursor.at = marker_end;
+        } else if let Some((role, known_end)) = prefix {
+            self.tag.role = role;
+            self.tag.exact = known_end == end && !self.cursor.get(start..end).contains(&LOW_BLOCK);
+            self.tag.len = known_end;
+        } else if adjacent && self.tag.role != Role::Other {
+            self.tag.len = end;
+        }
+    }
+
+    /// Whether the text between the tag's sure part and the end of the block reads as more of the tag.
+    fn may_go_on(&mut self) -> bool {
+        self.cursor.at = self.tag.len;
+        let rest = self.cursor.rest();
+        let word = trim(rest);
+        if word.is_empty() {
+            // A wrapper's stub, `<｜DSML｜tool_calls`, is left behind by servers that did parse the call.
+            return !self.tag.exact && !rest.contains(&u16::from(b'\n'));
+        }
+        let begins = |whole: &str| {
+            whole
+                .get(..word.len())
+                .is_some_and(|start| equals(word, start))
+        };
+        let one_word = !word.iter().any(|&unit| is_space(unit)) && rest.ends_with(word);
+        one_word
+            && (rest.len() == word.len()
+                || word.contains(&u16::from(b'='))
+                || ["name", "string", "/"].into_iter().any(begins)
+                || NAMES.iter().any(|(name, _)| begins(name)))
+    }
+
+    /// Reads a tag whose marker is lost, which needs a known name and its `>`.
+    fn unmarked(&mut self, left: Bars) -> bool {
+        self.tag.form = if left.wide { Form::Barred } else { Form::Bare };
+        let exact = self.keyword(&NAMES);
+        let Some(role) = exact.or_else(|| self.keyword(&BARE_NAMES)) else {
+            return false;
+        };
+        (self.tag.role, self.tag.exact) = (role, exact.is_some());
+        if role == Role::Think {
+            self.cursor.eat(">");
+            self.tag.len = self.cursor.at;
+            self.tag.ending = Ending::Whole;
+            return ["<think>", "</think>"]
+                .iter()
+                .any(|tag| equals(self.cursor.get(0..self.tag.len), tag));
+        }
+        self.attributes();
+        self.tag.ending == Ending::Whole && (self.tag.exact || left.count == 0)
+    }
+
+    fn token(&mut self, left: Bars) -> bool {
+        let start = self.cursor.at;
+        let known = TOKENS.iter().find(|(name, ..)| self.cursor.eat(name));
+        let known_end = self.cursor.at;
+        if left.wide {
+            self.cursor.eat_while(is_name_unit);
+        }
+        let known = known.filter(|_| self.cursor.at == known_end);
+        let spaced = left.wide && self.cursor.get(start..self.cursor.at).contains(&LOW_BLOCK);
+        if known.is_some() || spaced {
+            let whole = self.bars().count > 0 && self.cursor.eat(">");
+            if whole || (spaced && self.ran_out()) {
+                let unknown = match guess_role(self.cursor.get(start..self.cursor.at)) {
+                    Role::Wrapper if !whole => Role::Nameless,
+                    _ => Role::Control,
+                };
+                (self.tag.role, self.tag.closes) =
+                    known.map_or((unknown, false), |&(_, role, closes)| (role, closes));
+                (self.tag.form, self.tag.exact) = (Form::Token, true);
+                (self.tag.len, self.tag.ending) = (self.cursor.at, Ending::Whole);
+                return whole || self.cut();
+            }
+        }
+        self.cursor.at = start;
+        false
+    }
+
+    /// Reads attributes up to the tag's end, or as far as they go.
+    fn attributes(&mut self) {
+        loop {
+            let start = self.cursor.at;
+            if let Some(ending) = self.ending() {
+                (self.tag.len, self.tag.ending) = (self.cursor.at, ending);
+                return;
+            }
+            self.cursor.at = start;
+            if self.cursor.eat_up_to(MAX_PADDING, is_space).is_empty() && self.tag.name.is_empty() {
+                return;
+            }
+            if !self.attribute() {
+                return;
+            }
+        }
+    }
+
+    fn ending(&mut self) -> Option<Ending> {
+        self.spaces();
+        self.cursor.eat_up_to(MAX_PADDING, is_bar);
+        let ending = if self.cursor.eat("/") {
+            Ending::Empty
+        } else {
+            Ending::Whole
+        };
+        let bracket = if self.tag.form == Form::Escaped {
+            "&gt;"
+        } else {
+            ">"
+        };
+        self.cursor.eat(bracket).then_some(ending)
+    }
+
+    /// Reads `key="value"`; false when the tag stops here.
+    fn attribute(&mut self) -> bool {
+        let start = self.cursor.at;
+        if self.tag.form == Form::Bare {
+            // Any other key shows at once that this is someone's XML.
+            let _ = self.cursor.eat("name") || self.cursor.eat("string");
+        } else {
+            self.cursor.eat_while(is_name_unit);
+        }
+        let key = self.cursor.get(start..self.cursor.at);
+        self.spaces();
+        if key.is_empty() || !self.cursor.eat("=") {
+            return false;
+        }
+        self.spaces();
+        let quoted = self.cursor.eat_if(is_quote);
+        let escaped = self.tag.form == Form::Escaped;
+        let start = self.cursor.at;
+        loop {
+            // Escaped quotes are read as part of the value, which ends at the escaped bracket.
+            let at = self.cursor.at;
+            if escaped && self.cursor.eat("&gt;") {
+                self.cursor.at = at;
+                break;
+            }
+            if !self
+                .cursor
+                .eat_if(|unit| is_value_unit(unit) && unit != SPACE)
+            {
+                break;
+            }
+        }
+        self.tag.len = self.cursor.at;
+        if quoted {
+            self.cursor.eat_while(is_value_unit);
+        }
+        let range = start..self.cursor.at;
+        if quoted && !self.cursor.eat_if(is_quote) {
+            // The quote never closes: the first word is the tag's, and so is a bracket right after it.
+            self.cursor.at = self.tag.len;
+            self.tag.len += usize::from(self.cursor.eat(">"));
+            return false;
+        }
+        self.tag.len = self.cursor.at;
+        let value = self.cursor.get(range.clone());
+        if equals(key, "name") {
+            self.tag.exact &= self.tag.name.is_empty();
+            self.tag.name = range;
+        } else if equals(key, "string") {
+            let says = |word: &str| equals(value, word) || (escaped && value.len() > word.len());
+            self.tag.encoding = match self.tag.encoding {
+                Encoding::Unstated if says("true") => Encoding::Text,
+                Encoding::Unstated if says("false") => Encoding::Json,
+                _ => Encoding::Invalid,
+            };
+        }
+        true
+    }
+
+    fn keyword(&mut self, table: &[(&str, Role)]) -> Option<Role> {
+        table
+            .iter()
+            .find(|(name, _)| self.cursor.eat(name))
+            .map(|&(_, role)| role)
+    }
+
+    fn bars(&mut self) -> Bars {
+        let mut bars = Bars::default();
+        let mut first = None;
+        while bars.count < MAX_PADDING {
+            let start = self.cursor.at;
+            let padded = self.spaces();
+            // A different bar after a space is a table's.
+            let next = self.cursor.peek();
+            if (padded && first.is_some_and(|first| Some(first) != next))
+                || !self.cursor.eat_if(is_bar)
+            {
+                bars.padded |= padded;
+                self.cursor.at = start;
+                break;
+            }
+            first = first.or(next);
+            bars.count += 1;
+            bars.wide |= next != Some(u16::from(b'|'));
+            bars.padded |= padded;
+        }
+        bars
+    }
+
+    fn spaces(&mut self) -> bool {
+        !self
+            .cursor
+            .eat_up_to(MAX_PADDING, |unit| unit == SPACE)
+            .is_empty()
+    }
+
+    /// Takes the rest of the block as the tag.
+    fn cut(&mut self) -> bool {
+        self.tag.len = self.cursor.at + self.cursor.rest().len();
+        self.tag.ending = Ending::Cut;
+        true
+    }
+}
+
+/// The role of a misspelled name, such as `toolcalls`, `tool_use`, `inv` or `param`.
+fn guess_role(name: &[u16]) -> Role {
+    let has = |at: usize, word: &str| {
+        name.get(at..at + word.len())
+            .is_some_and(|part| equals(part, word))
+    };
+    if name.is_empty() {
+        Role::Nameless
+    } else if has(0, "inv") {
+        Role::Invoke
+    } else if has(0, "para") {
+        Role::Parameter
+    } else if has(0, "tool") || has(0, "function") || (0..name.len()).any(|at| has(at, "call")) {
+        Role::Wrapper
+    } else {
+        Role::Other
+    }
+}
+
+fn is_name_unit(unit: u16) -> bool {
+    unit == LOW_BLOCK
+        || matches!(ascii(unit), b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-')
+}
+
+/// Straight or curly, double or single.
+fn is_quote(unit: u16) -> bool {
+    matches!(unit, 0x22 | 0x27 | 0x2018 | 0x2019 | 0x201C | 0x201D)
+}
+
+/// A value holds nothing that could start another tag, a code span or a line.
+fn is_value_unit(unit: u16) -> bool {
+    !is_quote(unit)
+        && unit != WIDE_BAR
+        && !matches!(ascii(unit), b'<' | b'>' | b'`' | b'\r' | b'\n')
+}

@@ -1,0 +1,292 @@
+//! Where the shown text stands in Markdown: in a fence, after an open backtick, in a quote, or in prose.
+//!
+//! It reads one unit at a time in constant space and skips the middle of a line in blocks. It is fed only what is
+//! shown, so a fence inside a leaked value opens nothing, and a fence right after a removed tag does.
+//!
+//! It departs from CommonMark where that keeps more text: a fence opens at any indentation and outlives its list item,
+//! and four spaces after a blank line are code even in a list. A quote has no lazy continuation lines.
+
+use super::units::{BACKTICK, NEWLINE, ascii, is_space, may_start_tag, plain_len};
+
+const MIN_FENCE: u32 = 3;
+const CODE_INDENT: u32 = 4;
+
+/// What surrounds the next unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Prose,
+    /// After a backtick run that has not been paired yet.
+    Span,
+    /// In a fence that holds nothing so far.
+    EmptyFence,
+    Fence,
+}
+
+/// How far the current line has been read.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Phase {
+    /// Only indentation and list markers so far.
+    #[default]
+    Indent,
+    /// After `-`, `*`, `+` or `1.`; a space makes it a list marker.
+    Bullet,
+    Number,
+    /// In a run of backticks or tildes; `leading` when it starts the line.
+    Run {
+        leading: bool,
+    },
+    /// After a run that closes the fence unless more than whitespace follows.
+    Closing,
+    /// After a backslash.
+    Escape,
+    Text,
+}
+
+/// A run of backticks or tildes.
+#[derive(Clone, Copy, Default)]
+struct Run {
+    unit: u16,
+    len: u32,
+    column: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Fence {
+    opener: Run,
+    empty: bool,
+    kept: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Markdown {
+    phase: Phase,
+    /// The width of this line's indentation and list markers.
+    column: u32,
+    listed: bool,
+    /// The line above is prose, so indentation does not make this one code.
+    in_paragraph: bool,
+    /// Nothing in the rest of this line is markup.
+    line_kept: bool,
+    run: Run,
+    /// The length of the unpaired backtick run in this paragraph, or 0.
+    span: u32,
+    /// The fence that begins when this line ends.
+    opening: Option<Run>,
+    fence: Option<Fence>,
+    after_markup: bool,
+}
+
+impl Markdown {
+    /// Whether units that [`plain_len`] skips would change nothing.
+    #[inline]
+    pub fn is_quiet(&self) -> bool {
+        self.phase == Phase::Text && !self.after_markup
+    }
+
+    pub fn at_line_start(&self) -> bool {
+        self.phase == Phase::Indent && !self.listed
+    }
+
+    pub fn after_backtick(&self) -> bool {
+        matches!(self.phase, Phase::Run { .. }) && self.run.unit == BACKTICK
+    }
+
+    /// Whether only whitespace was shown since the last removal.
+    pub fn after_markup(&self) -> bool {
+        self.after_markup
+    }
+
+    pub fn in_fence(&self) -> bool {
+        self.fence.is_some()
+    }
+
+    pub fn place(mut self) -> Place {
+        if let Phase::Run { leading } = self.phase {
+            self.end_run(leading);
+        }
+        match self.fence {
+            Some(fence) if fence.empty => Place::EmptyFence,
+            Some(_) => Place::Fence,
+            None if self.span > 0 => Place::Span,
+            None => Place::Prose,
+        }
+    }
+
+    pub fn note_removal(&mut self) {
+        self.after_markup = true;
+    }
+
+    /// Stops looking for markup until the line ends.
+    pub fn keep_line(&mut self) {
+        self.line_kept = true;
+    }
+
+    /// Stops looking for markup until the fence closes.
+    pub fn keep_fence(&mut self) {
+        if let Some(fence) = &mut self.fence {
+            fence.kept = true;
+        }
+    }
+
+    /// Reads up to the first unit that may start markup, and returns how many units that was.
+    #[inline]
+    pub fn read_to_candidate(&mut self, text: &[u16]) -> usize {
+        let mut at = 0;
+        while let Some(&unit) = text.get(at) {
+            if may_start_tag(unit, self.at_line_start()) && !self.is_kept() {
+                break;
+            }
+            self.read_unit(unit);
+            at += 1;
+            if self.is_quiet() {
+                at += plain_len(&text[at..]);
+            }
+        }
+        at
+    }
+
+    pub fn read(&mut self, text: &[u16]) {
+        text.iter().for_each(|&unit| self.read_unit(unit));
+    }
+
+    fn is_kept(&self) -> bool {
+        // Whitespace left between removed tags is no indentation.
+        let indented = self.phase == Phase::Indent && self.is_indented_code() && !self.after_markup;
+        self.line_kept || indented || self.fence.is_some_and(|fence| fence.kept)
+    }
+
+    fn is_indented_code(&self) -> bool {
+        self.column >= CODE_INDENT && !self.in_paragraph && !self.listed && self.fence.is_none()
+    }
+
+    #[inline(always)]
+    fn read_unit(&mut self, unit: u16) {
+        if let Phase::Run { leading } = self.phase {
+            if unit == self.run.unit {
+                self.run.len = self.run.len.saturating_add(1);
+                self.after_markup = false;
+                return;
+            }
+            self.end_run(leading);
+        }
+        if unit == NEWLINE {
+            return self.end_line();
+        }
+        let space = is_space(unit);
+        self.after_markup &= space;
+        match (self.phase, ascii(unit)) {
+            (Phase::Indent, b' ') => self.widen(1),
+            (Phase::Indent, b'\t') => self.widen(CODE_INDENT - self.column % CODE_INDENT),
+            (Phase::Indent | Phase::Closing, _) if space => {}
+            (Phase::Indent, _) => self.start_content(unit),
+            (Phase::Number, b'0'..=b'9') => self.widen(1),
+            (Phase::Number, b'.' | b')') => self.mark(Phase::Bullet),
+            (Phase::Bullet, b' ' | b'\t') => {
+                self.mark(Phase::Indent);
+                self.listed = true;
+                self.span = 0;
+            }
+            (Phase::Escape, _) => self.phase = Phase::Text,
+            _ => self.read_text(unit),
+        }
+    }
+
+    fn widen(&mut self, by: u32) {
+        self.column = self.column.saturating_add(by);
+    }
+
+    /// Takes one unit of a list marker.
+    fn mark(&mut self, next: Phase) {
+        self.phase = next;
+        self.widen(1);
+    }
+
+    #[inline(always)]
+    fn start_content(&mut self, unit: u16) {
+        self.line_kept |= self.is_indented_code();
+        match (ascii(unit), &mut self.fence) {
+            (b'`' | b'~', fence) => {
+                if let Some(fence) = fence {
+                    fence.empty = false;
+                }
+                self.start_run(unit, true);
+            }
+            (_, Some(fence)) => {
+                fence.empty = false;
+                self.phase = Phase::Text;
+            }
+            (b'-' | b'*' | b'+', None) => self.mark(Phase::Bullet),
+            (b'0'..=b'9', None) => self.mark(Phase::Number),
+            // A quote, a heading or a table row: no code span reaches into it.
+            (first @ (b'>' | b'#' | b'|'), None) => {
+                self.line_kept |= first == b'>';
+                self.span = 0;
+                self.phase = Phase::Text;
+            }
+            (_, None) => self.read_text(unit),
+        }
+    }
+
+    #[inline(always)]
+    fn read_text(&mut self, unit: u16) {
+        match ascii(unit) {
+            b'`' if self.fence.is_none() => self.start_run(unit, false),
+            b'\\' if self.span == 0 => self.phase = Phase::Escape,
+            _ => self.phase = Phase::Text,
+        }
+    }
+
+    fn start_run(&mut self, unit: u16, leading: bool) {
+        self.phase = Phase::Run { leading };
+        self.run = Run {
+            unit,
+            len: 1,
+            column: self.column,
+        };
+    }
+
+    fn end_run(&mut self, leading: bool) {
+        let run = self.run;
+        self.phase = Phase::Text;
+        if let Some(Fence { opener, .. }) = self.fence {
+            let aligned = run.column.saturating_sub(opener.column) < CODE_INDENT;
+            if run.unit == opener.unit && run.len >= opener.len && aligned {
+                self.phase = Phase::Closing;
+            }
+            return;
+        }
+        if leading && run.len >= MIN_FENCE {
+            self.opening = Some(run);
+            self.span = 0;
+        } else {
+            // An info string has no backticks: "```a``` b" is a span.
+            self.opening.take_if(|opener| opener.unit == BACKTICK);
+        }
+        if run.unit == BACKTICK && self.span == 0 {
+            self.span = run.len;
+        } else if run.unit == BACKTICK && self.span == run.len {
+            self.span = 0;
+        }
+    }
+
+    #[inline(always)]
+    fn end_line(&mut self) {
+        self.in_paragraph = !(self.at_line_start() || self.line_kept || self.fence.is_some());
+        if let Some(opener) = self.opening.take() {
+            self.fence = Some(Fence {
+                opener,
+                empty: true,
+                kept: false,
+            });
+        } else if self.phase == Phase::Closing {
+            self.fence = None;
+        }
+        if !self.in_paragraph {
+            self.span = 0;
+        }
+        self.phase = Phase::Indent;
+        self.column = 0;
+        self.listed = false;
+        self.line_kept = false;
+    }
+}

@@ -1,0 +1,112 @@
+//! Splits text into prose and markup, one step at a time, leaving it to the caller whether a tag is only quoted.
+//!
+//! It stores no text. The caller passes everything after the last decided unit again, and each part remembers how far
+//! into that it has read.
+
+use super::element::{self, Element};
+use super::lead::{Before, Lead, Scanned, Start};
+use super::markdown::Markdown;
+use super::report::{Findings, Report};
+
+pub enum Step {
+    /// Nothing more can be decided, or nothing is left.
+    Wait,
+    Show(usize),
+    Hide(usize),
+    /// Markup starts here. The caller either enters it or passes over it.
+    Found(Start),
+}
+
+#[derive(Default)]
+pub struct Scanner {
+    pub markdown: Markdown,
+    lead: Lead,
+    element: Option<Box<Element>>,
+    /// How many `<think>` are open.
+    thinks: usize,
+    /// The last markup ended with a parameter's or an invoke's closer.
+    closing: bool,
+    findings: Findings,
+}
+
+impl Scanner {
+    /// A scanner at the same place with no findings, to try something out on.
+    pub fn fork(&self) -> Self {
+        Self {
+            markdown: self.markdown,
+            thinks: self.thinks,
+            closing: self.closing,
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub fn in_markup(&self) -> bool {
+        self.element.is_some()
+    }
+
+    /// `last` says that the block ends with `text`.
+    pub fn step(&mut self, text: &[u16], last: bool) -> Step {
+        if let Some(element) = &mut self.element {
+            match element.step(text, last, &mut self.findings) {
+                element::Step::Wait => return Step::Wait,
+                element::Step::Hide(len) => return Step::Hide(len),
+                element::Step::Done => {
+                    self.closing = element.closing;
+                    self.element = None;
+                }
+            }
+        }
+        if text.is_empty() {
+            return Step::Wait;
+        }
+        let plain = self.markdown.read_to_candidate(text);
+        if plain > 0 {
+            return Step::Show(plain);
+        }
+        let len = match self.lead.scan(text, last, self.before()) {
+            Scanned::Wait => return Step::Wait,
+            Scanned::Markup(start) => return Step::Found(start),
+            Scanned::Text(len) => len,
+            Scanned::Think(tag) if self.markdown.after_backtick() => tag.len,
+            Scanned::Think(tag) => {
+                self.thinks = if tag.closes {
+                    self.thinks - 1
+                } else {
+                    self.thinks + 1
+                };
+                tag.len
+            }
+        };
+        self.markdown.read(&text[..len]);
+        Step::Show(len)
+    }
+
+    /// Treats what [`Step::Found`] announced as a leak.
+    pub fn enter(&mut self, start: Start) {
+        if !self.markdown.after_markup() {
+            self.findings.note_text();
+        }
+        self.element = Some(Box::new(Element::new(
+            start,
+            self.before(),
+            self.markdown.in_fence(),
+        )));
+        self.markdown.note_removal();
+    }
+
+    pub fn finish(mut self) -> Report {
+        if !self.markdown.after_markup() {
+            self.findings.note_text();
+        }
+        self.findings.finish()
+    }
+
+    fn before(&self) -> Before {
+        Before {
+            line_start: self.markdown.at_line_start(),
+            thinking: self.thinks > 0,
+            closing: self.closing && self.markdown.after_markup(),
+        }
+    }
+}
