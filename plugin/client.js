@@ -64,7 +64,7 @@ Reflect.get(window, '__ModuleLoader__').load({
 
     // A text, or a label and its hint.
     const ENGLISH = {
-      title: ['Stream guard', 'Cuts repetition loops and leaked DSML markup, then resumes the turn.'],
+      title: ['Stream guard', 'Cuts loops and leaked DSML markup, then carries on.'],
       enabled: ['Guard responses', 'Type /guard off in a chat to pause it for that session alone.'],
       mode: ['Mode', 'Observe records what it finds and changes nothing.'],
       'repeater.windowSize': ['Window (lines)', 'How many recent lines are compared.'],
@@ -102,7 +102,7 @@ Reflect.get(window, '__ModuleLoader__').load({
       'language=auto': 'Automatic',
       'language=zh': '中文',
       'language=en': 'English',
-      'watch=both': 'Reasoning and text',
+      'watch=both': 'Everything',
       'watch=reasoning': 'Reasoning',
       'watch=text': 'Text',
       advanced: 'Advanced',
@@ -148,7 +148,7 @@ Reflect.get(window, '__ModuleLoader__').load({
       'detector.cycleMinChars': ['周期长度（字符）', '逐字重复至少须覆盖多少字符。'],
       'dsml.recover': ['执行泄漏的调用', '直接执行完整的泄漏调用，而不是让模型重发。'],
       'dsml.continueText': ['续跑用语', '留空则使用内置用语。'],
-      'dsml.maxConsecutive': ['连续续跑上限', '最多连续续跑或重试几次。'],
+      'dsml.maxConsecutive': ['续跑与重试上限', '最多连续续跑或重试几次。'],
       'dsml.tailCloseMinChars': ['短回答（字符）', '回答短于此值且泄漏了闭合标签，即视为调用丢失。'],
       'dsml.retryCodes': ['重试的错误', '错误码，以逗号分隔。'],
       'dsml.neverCodes': ['永不重试的错误', '优先于上一项。'],
@@ -180,10 +180,10 @@ Reflect.get(window, '__ModuleLoader__').load({
       .dsg { --line: var(--dsw-alias-border-l2); --ink: var(--dsw-alias-label-primary);
         --faint: var(--dsw-alias-label-tertiary); --paper: var(--dsw-alias-bg-layer-3);
         --alarm: var(--dsw-alias-state-error-primary); color: var(--ink); font-size: 13px; line-height: 1.5 }
-      .dsg :where(button, input, select) { font: inherit; color: inherit; box-sizing: border-box; margin: 0 }
+      .dsg :where(button, input, select, textarea) { font: inherit; color: inherit; box-sizing: border-box; margin: 0 }
       .dsg :where(button, summary, select, [role=switch]) { cursor: pointer }
       .dsg :focus-visible { outline: 2px solid var(--dsw-alias-brand-primary); outline-offset: -1px }
-      .dsg :where(button, input, select):disabled { opacity: .4; cursor: default }
+      .dsg :where(button, input, select, textarea):disabled { opacity: .4; cursor: default }
       .dsg fieldset { border: 0; margin: 0; padding: 0; min-width: 0 }
       li.dsg { list-style: none; border: 1px solid var(--line); border-radius: 12px; background: var(--paper) }
       li.dsg:hover, li.dsg[data-open=true] { border-color: var(--dsw-alias-label-dimmed) }
@@ -198,7 +198,7 @@ Reflect.get(window, '__ModuleLoader__').load({
       .dsg-faint { color: var(--faint) }
       .dsg-badge { padding: 1px 8px; border-radius: 999px; font-size: 11px; white-space: nowrap;
         color: var(--dsw-alias-label-secondary); background: var(--dsw-alias-bg-module-platform) }
-      .dsg-row { display: flex; align-items: center; gap: 6px 16px; padding: 10px 0; border-bottom: 1px solid var(--line) }
+      .dsg-row { display: flex; align-items: center; gap: 6px 16px; padding: 9px 0; border-bottom: 1px solid var(--line) }
       .dsg-row[data-type=strings] { flex-direction: column; align-items: stretch }
       .dsg label, .dsg summary { font-weight: 500 }
       .dsg summary { padding: 12px 0; border-bottom: 1px solid var(--line) }
@@ -206,7 +206,8 @@ Reflect.get(window, '__ModuleLoader__').load({
       .dsg-note[data-alarm=true] { color: var(--alarm) }
       .dsg-input { width: 160px; height: 34px; padding: 0 12px; flex: none; border: 1px solid var(--line);
         border-radius: 8px; background: var(--paper) }
-      [data-type=strings] > .dsg-input { width: 100% }
+      select.dsg-input { padding: 0 8px }
+      textarea.dsg-input { width: 100%; height: 74px; padding: 6px 12px; resize: vertical }
       .dsg-input[aria-invalid=true] { border-color: var(--alarm); outline-color: var(--alarm) }
       .dsg [role=switch] { appearance: none; width: 36px; height: 20px; padding: 2px; flex: none; border-radius: 10px;
         background: var(--dsw-alias-label-dimmed); outline-offset: 2px }
@@ -316,8 +317,8 @@ Reflect.get(window, '__ModuleLoader__').load({
             h('option', { key: value, value }, t(`${field.path}=${value}`))
           return h('select', input, field.choices.map(option))
         }
-        const placeholder = field.type === 'strings' ? '' : fallback
-        return h('input', { ...input, placeholder, autoComplete: 'off', spellCheck: false, 'aria-invalid': !!error })
+        if (field.type === 'strings') return h('textarea', { ...input, spellCheck: false })
+        return h('input', { ...input, placeholder: fallback, autoComplete: 'off', 'aria-invalid': !!error })
       }
 
       const note = h(
@@ -344,9 +345,9 @@ Reflect.get(window, '__ModuleLoader__').load({
 
     /**
      * In a list of cards it has a header and starts folded. On a page of its own, the host has drawn the title.
-     * @param {{ form: Form, t: Translate, view?: string }} props
+     * @param {{ guardForm: Form, t: Translate, view?: string }} props `form` is a name that the host fills
      */
-    function Card({ form, t, view }) {
+    function Card({ guardForm: form, t, view }) {
       const subscribe = useCallback((/** @type {() => void} */ listener) => form.subscribe(listener), [form])
       const snapshot = useSyncExternalStore(subscribe, () => form.getSnapshot())
       const [open, setOpen] = useState(false)
@@ -428,9 +429,10 @@ Reflect.get(window, '__ModuleLoader__').load({
       function mount(scoped, form) {
         const slots = scoped.get('slots')
         const keys = { 'settings.plugin.item': NAMESPACE, 'plugins.bundle.config': 'dsh-stream-guard' }
-        const Entry = (/** @type {{ t: Translate, view?: string }} */ { t, view }) => h(Card, { form, t, view })
         for (const [name, key] of Object.entries(keys)) {
-          slots.inject(name, () => slots.register({ name, key, locale: NAMESPACE }, Entry))
+          slots.inject(name, () =>
+            slots.register({ name, key, locale: NAMESPACE, inject: () => ({ guardForm: form }) }, Card),
+          )
         }
       }
       ctx.inject(['settingsScope'], (scoped) =>

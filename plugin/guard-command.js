@@ -4,20 +4,19 @@ const { lineage } = require('./lineage.js')
 
 /**
  * @typedef {import('./lineage.js').Agent} Agent
- * @typedef {import('./incidents.js').Removal} Removal
  * @typedef {ReturnType<typeof import('./incidents.js').createIncidentLog>} IncidentLog
  */
 
 const ENGLISH = {
   description: 'Stream guard: see what it did, or pause it for this session',
   usage: 'Usage: /guard, /guard last, /guard off or /guard on',
-  on: (/** @type {string} */ mode) => `Stream guard is on, in ${mode} mode.`,
+  on: (/** @type {string} */ mode) => `Stream guard is on (${mode}).`,
   off: 'Stream guard is off for this session. /guard on turns it back on.',
-  disabled: 'Stream guard is switched off in its settings. Turn it on under Settings, Plugins.',
+  disabled: 'Stream guard is switched off in its settings. Turn it on from the Plugins page.',
   inert: (/** @type {string} */ reason) => `Stream guard cannot run. ${reason}`,
   none: 'No incidents in this session.',
   total: (/** @type {number} */ count) => `${count} ${count === 1 ? 'incident' : 'incidents'} in this session:`,
-  modes: { rescue: 'rescue', cut: 'cut', observe: 'observe' },
+  modes: { rescue: 'cut and resume', cut: 'cut only', observe: 'observe' },
   actions: {
     observed: 'observed',
     cut: 'cut',
@@ -45,9 +44,9 @@ const ENGLISH = {
 const CHINESE = {
   description: '输出守卫：查看它做了什么，或在本会话中暂停',
   usage: '用法：/guard、/guard last、/guard off 或 /guard on',
-  on: (mode) => `输出守卫已开启，模式：${mode}。`,
+  on: (mode) => `输出守卫已开启（${mode}）。`,
   off: '输出守卫已在本会话中关闭。输入 /guard on 重新开启。',
-  disabled: '输出守卫已在设置中关闭。请在“设置 → 插件”中开启。',
+  disabled: '输出守卫已在设置中关闭。请在插件页面中开启。',
   inert: (reason) => `输出守卫无法运行。${reason}`,
   none: '本会话没有事件。',
   total: (count) => `本会话共 ${count} 起事件：`,
@@ -137,11 +136,11 @@ function registerGuardCommand(ctx, { settings, language, incidents }) {
     last(agent, words) {
       const { last } = incidents.summary(agent)
       if (!last) return [words.nothingRemoved]
-      const untouched = last.action === 'observed' || last.action === 'passed'
       const rest = last.chars - last.excerpt.length
+      // Swedish writes local time as 2027-01-02 09:30:00.
       const time = new Date(last.time).toLocaleString('sv')
       return [
-        `${(untouched ? words.wouldRemove : words.removed)(last.chars)} (${last.rule}, ${time})`,
+        `${(last.leftInPlace ? words.wouldRemove : words.removed)(last.chars)} (${last.rule}, ${time})`,
         ...quote(last.excerpt),
         ...(rest > 0 ? [words.more(rest), ...logState(agent, words)] : []),
       ]

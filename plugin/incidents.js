@@ -18,7 +18,8 @@ const { lineage } = require('./lineage.js')
  * @property {string} [sample]
  * @property {string} [removed]
  *
- * @typedef {{ time: string, rule: string, action: Action, chars: number, excerpt: string }} Removal
+ * @typedef {Incident & { v: number, time: string, session: string, removedChars: number, removed: string }} Entry
+ * @typedef {{ time: string, rule: string, leftInPlace: boolean, chars: number, excerpt: string }} Removal
  * @typedef {{ counts: { rule: string, action: Action, count: number }[], last?: Removal }} Tally
  */
 
@@ -26,6 +27,9 @@ const FORMAT_VERSION = 1
 /** What may wait for a slow disk. Past either limit an incident is counted as unwritten. */
 const MAX_QUEUED = 1000
 const MAX_QUEUED_CHARS = 16 * 1024 * 1024
+/** The addon takes a line of up to 16 MiB. A longer one keeps this much of its text, at up to 6 bytes a character. */
+const MAX_LINE_BYTES = 16_000_000
+const FITTING_CHARS = 2_500_000
 /** Tallies are kept for this many sessions, those with the latest incidents. */
 const MAX_SESSIONS = 500
 const EXCERPT_CHARS = 1000
@@ -41,6 +45,13 @@ function dshHome() {
  * @param {string} text
  */
 const excerptOf = (text) => structuredClone(text.slice(0, EXCERPT_CHARS).replace(/[\ud800-\udbff]$/, ''))
+
+/** @param {Entry} entry */
+function toLine(entry) {
+  const line = JSON.stringify(entry)
+  if (Buffer.byteLength(line) <= MAX_LINE_BYTES) return line
+  return JSON.stringify({ ...entry, removed: entry.removed.slice(0, FITTING_CHARS) })
+}
 
 /** Writes lines one after another, never during the call that adds them. */
 function createWriter() {
@@ -61,14 +72,14 @@ function createWriter() {
     fail,
     unwritten: () => unwritten,
     flush: () => tail,
-    /** @param {{ removed: string }} entry */
+    /** @param {Entry} entry */
     add(entry) {
       if (queued >= MAX_QUEUED || queuedChars >= MAX_QUEUED_CHARS) return fail('the disk is not keeping up')
       queued++
       queuedChars += entry.removed.length
       tail = tail
         .then(() => new Promise(setImmediate))
-        .then(() => native().appendIncident(dshHome(), JSON.stringify(entry)))
+        .then(() => native().appendIncident(dshHome(), toLine(entry)))
         .catch(fail)
         .then(() => {
           queued--
@@ -105,20 +116,23 @@ function createIncidentLog(ctx, settings) {
      * @param {Agent} agent
      * @param {Incident} incident
      */
-    record(agent, { provider, model, mode, kind, rule, action, sample, removed = '' }) {
+    record(agent, incident) {
       try {
+        const { provider, model, mode, kind, rule, action, sample, removed = '' } = incident
         const time = new Date().toISOString()
         const sessions = lineage(ctx, agent)
-        const last = removed && { time, rule, action, chars: removed.length, excerpt: excerptOf(removed) }
+        const { dsml, incidentLog } = settings()
+        const leftInPlace = mode === 'observe' || action === 'passed' || (rule.startsWith('dsml:') && !dsml.sanitize)
+        const last = removed && { time, rule, leftInPlace, chars: removed.length, excerpt: excerptOf(removed) }
         for (const tally of sessions.map(tallyOf)) {
           const row = tally.counts.find((row) => row.rule === rule && row.action === action)
           if (row) row.count++
           else tally.counts.push({ rule, action, count: 1 })
           if (last) tally.last = last
         }
-        if (!settings().incidentLog) return
-        const where = { v: FORMAT_VERSION, time, session: sessions[0], provider, model, mode, kind }
-        writer.add({ ...where, ...{ rule, action, sample, removedChars: removed.length, removed } })
+        if (!incidentLog) return
+        const where = { time, session: sessions[0], provider, model, mode, kind }
+        writer.add({ v: FORMAT_VERSION, ...where, rule, action, sample, removedChars: removed.length, removed })
       } catch (error) {
         writer.fail(error)
       }

@@ -1,6 +1,8 @@
 // Which language the plugin speaks. `auto` follows the host's setting, then what the user writes, then the system.
+const { lineage } = require('./lineage.js')
 
 /**
+ * @typedef {import('./lineage.js').Agent} Agent
  * @typedef {'zh' | 'en'} Language
  * @typedef {{ describe(): { ns: string, value?: { preference?: string } }[] }} Service
  */
@@ -32,7 +34,8 @@ function writtenIn(message) {
     const han = count(prose, /[\u4e00-\u9fff]/g)
     const kana = count(prose, /[\u3041-\u30fa]/g)
     const words = count(prose, /[A-Za-z\u00c0-\u052f\uac00-\ud7a3][!-~\u00c0-\u052f\uac00-\ud7a3]*/g)
-    if (han > 0 && han >= words && kana * 4 < han) return 'zh'
+    const opensInHan = /^[\u4e00-\u9fff]{4}/.test(prose)
+    if (han > 0 && (han >= words || opensInHan) && kana * 4 < han) return 'zh'
     if (words + kana >= MIN_OTHER_WORDS) language = 'en'
   }
   return language
@@ -48,6 +51,9 @@ function createLanguage(ctx, settings) {
   /** @type {Language | undefined} */
   let lastWritten
 
+  /** @type {(agent: Agent) => Agent} */
+  const usersAgent = (agent) => ctx.get('agents')?.get(lineage(ctx, agent).at(-1)) ?? agent
+
   /** Unset while the host follows the browser. */
   function hostLanguage() {
     try {
@@ -62,23 +68,23 @@ function createLanguage(ctx, settings) {
 
   return {
     /**
-     * @param {object} [agent]
+     * @param {Agent} [agent]
      * @returns {Language}
      */
     of(agent) {
       const { language } = settings()
       if (language !== 'auto') return language
-      const spoken = (agent && written.get(agent)) ?? lastWritten
+      const spoken = (agent && written.get(usersAgent(agent))) ?? lastWritten
       return hostLanguage() ?? spoken ?? fromTag(Intl.DateTimeFormat().resolvedOptions().locale)
     },
 
     /**
-     * @param {import('./lineage.js').Agent} agent
+     * @param {Agent} agent
      * @param {string} userText
      */
     heard(agent, userText) {
       // A subagent's task is written by the model.
-      const language = agent.session.header.origin === 'subagent' ? lastWritten : writtenIn(userText)
+      const language = agent.session.header.origin !== 'subagent' && writtenIn(userText)
       if (!language) return
       written.set(agent, language)
       lastWritten = language
