@@ -1,0 +1,97 @@
+import assert from 'node:assert/strict'
+import { cpSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { setImmediate as settled } from 'node:timers/promises'
+import { Context } from '@deepseek-ai/cordis'
+import { LOOP, mount } from './parts.mjs'
+
+const ENGLISH = { language: 'en' }
+const childOf = (parentSession) => ({ origin: 'subagent', parentSession })
+
+test('/guard counts the incidents of this session and its subagents', async (t) => {
+  const { guard, incidents, agent, home } = await mount(t, ENGLISH)
+  const session = agent('a')
+  assert.match(guard(session).text, /^Stream guard is on \(cut and resume\)\. No incidents in this session\.\n/)
+
+  incidents.record(session, LOOP)
+  incidents.record(agent('b', childOf('a')), LOOP)
+  incidents.record(session, { ...LOOP, rule: 'error:TIMEOUT', action: 'retried', removed: '' })
+  incidents.record(agent('other'), LOOP)
+  assert.deepEqual(guard(session).text.split('\n'), [
+    'Stream guard is on (cut and resume). 3 incidents in this session:',
+    '  2 × cycle: cut and resumed',
+    '  1 × error:TIMEOUT: retried',
+    '/guard last shows the latest text.',
+    `Incident log: ${join(home, 'stream-guard', 'incidents.jsonl')}`,
+  ])
+})
+
+test('/guard off holds for one session and its subagents, not for a fork', async (t) => {
+  const { guard, isOff, agent } = await mount(t, ENGLISH)
+  const agents = [agent('a'), agent('b', childOf('a')), agent('c', childOf('b')), agent('fork', { parentSession: 'a' })]
+  assert.match(guard(agents[0], ' OFF ').text, /off for this session/)
+  assert.deepEqual(agents.map(isOff), [true, true, true, false])
+  assert.equal(isOff(agent('a')), true, 'also when the host opens the session anew')
+
+  assert.match(guard(agents[0], ' on').text, /is on/)
+  assert.deepEqual(agents.map(isOff), [false, false, false, false])
+})
+
+test('/guard on does not claim to override the main switch', async (t) => {
+  const { guard, agent } = await mount(t, { ...ENGLISH, enabled: false })
+  assert.match(guard(agent('a'), ' on').text, /switched off in its settings/)
+})
+
+test('/guard last shows the latest removal as inert text', async (t) => {
+  const { guard, incidents, agent } = await mount(t, ENGLISH)
+  const session = agent('a')
+  assert.equal(guard(session, ' last').text, 'Nothing has been removed in this session.')
+
+  incidents.record(session, { ...LOOP, removed: '\u001b[2J\u202eabc\rx\r\nStream guard is off.' })
+  incidents.record(session, { ...LOOP, rule: 'stall', action: 'nudged', removed: '' })
+  const [heading, ...lines] = guard(session, ' last').text.split('\n')
+  assert.match(heading, /^Removed 32 characters \(cycle, \d{4}-\d\d-\d\d \d\d:\d\d:\d\d\)$/)
+  assert.deepEqual(lines, ['│ \\u001b[2J\\u202eabc\\u000dx', '│ Stream guard is off.'])
+})
+
+test('/guard last shortens a long text between characters, and points to the rest', async (t) => {
+  const { guard, incidents, agent } = await mount(t, ENGLISH)
+  incidents.record(agent('a'), { ...LOOP, mode: 'observe', action: 'observed', removed: `x${'😀'.repeat(1000)}` })
+  const [heading, excerpt, rest, log] = guard(agent('a'), ' last').text.split('\n')
+  assert.match(heading, /^Found 2001 characters and left them in place/)
+  assert.equal(excerpt, `│ x${'😀'.repeat(499)}`)
+  assert.equal(rest, '… and 1002 more characters.')
+  assert.match(log, /incidents\.jsonl$/)
+})
+
+test('anything else gets the usage, in the language of the session', async (t) => {
+  const { guard, language, agent } = await mount(t)
+  const session = agent('a')
+  language.heard(session, '你好')
+  for (const input of [' stop', ' off now', ' constructor']) {
+    assert.deepEqual(guard(session, input), {
+      kind: 'error',
+      text: '用法：/guard、/guard last、/guard off 或 /guard on',
+    })
+  }
+})
+
+test('with no binary the plugin still loads its config, and /guard says why it does nothing', async (t) => {
+  const { home, agent } = await mount(t)
+  t.mock.method(console, 'error', () => {})
+  for (const part of ['package.json', 'lib', 'plugin']) {
+    cpSync(new URL(`../../${part}`, import.meta.url), join(home, part), { recursive: true })
+  }
+  const ctx = new Context()
+  const commands = []
+  ctx.provide('agents', new Map())
+  ctx.provide('commands', { register: (command) => commands.push(command) })
+  await ctx.plugin(createRequire(import.meta.url)(join(home, 'plugin/index.js')), ENGLISH)
+  await settled()
+  assert.match(
+    commands[0].handler({ agent: agent('a'), rawInput: '' }).text,
+    /^Stream guard cannot run\. .*no usable binary/,
+  )
+})

@@ -1,0 +1,106 @@
+import assert from 'node:assert/strict'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { LOOP, mount } from './parts.mjs'
+
+const logFile = (home) => join(home, 'stream-guard', 'incidents.jsonl')
+const logged = (home) => readFileSync(logFile(home), 'utf8').trimEnd().split('\n').map(JSON.parse)
+
+test('an incident becomes one line, after the call that records it', async (t) => {
+  const { incidents, agent, home } = await mount(t)
+  const removed = 'two\r\nlines, 中文 and half a pair \ud83d'
+  incidents.record(agent('a'), { ...LOOP, removed })
+  assert.deepEqual(readdirSync(home), [])
+
+  await incidents.flush()
+  const [{ time, ...line }] = logged(home)
+  assert.deepEqual(line, { v: 1, session: 'a', ...LOOP, removedChars: removed.length, removed })
+  assert.equal(new Date(time).toISOString(), time)
+})
+
+test('unloading the plugin waits for every line, and they keep their order', async (t) => {
+  const { incidents, agent, home, fiber } = await mount(t)
+  const texts = Array.from({ length: 50 }, (_, number) => `text ${number}`)
+  for (const removed of texts) incidents.record(agent('a'), { ...LOOP, removed })
+  await fiber.dispose()
+  assert.deepEqual(
+    logged(home).map((line) => line.removed),
+    texts,
+  )
+})
+
+test('incidentLog: false writes nothing, and still counts', async (t) => {
+  const { incidents, agent, home } = await mount(t, { incidentLog: false })
+  incidents.record(agent('a'), LOOP)
+  await incidents.flush()
+  assert.deepEqual(readdirSync(home), [])
+  assert.deepEqual(incidents.summary(agent('a')).counts, [{ rule: 'cycle', action: 'resumed', count: 1 }])
+})
+
+test('a full disk is reported once, and writing goes on when there is room', {
+  skip: !existsSync('/dev/full'),
+}, async (t) => {
+  const { incidents, agent, home, guard } = await mount(t, { language: 'en' })
+  const { mock } = t.mock.method(console, 'error', () => {})
+  mkdirSync(join(home, 'stream-guard'))
+  symlinkSync('/dev/full', logFile(home))
+  incidents.record(agent('a'), LOOP)
+  incidents.record(agent('a'), LOOP)
+  await incidents.flush()
+  assert.equal(mock.callCount(), 1)
+  assert.match(guard(agent('a')).text, /2 could not be written to the log: .*No space left/)
+
+  rmSync(logFile(home))
+  incidents.record(agent('a'), LOOP)
+  await incidents.flush()
+  assert.equal(logged(home).length, 1)
+})
+
+test('neither a folder that cannot be made nor a broken agent throws', async (t) => {
+  const { incidents, agent, home } = await mount(t)
+  t.mock.method(console, 'error', () => {})
+  writeFileSync(join(home, 'stream-guard'), '')
+  incidents.record(agent('a'), LOOP)
+  incidents.record({}, LOOP)
+  await incidents.flush()
+  assert.equal(incidents.summary(agent('a')).unwritten.count, 2)
+})
+
+for (const [limit, removed, fitting] of [
+  ['lines', 'x', 1000],
+  ['characters', 'x'.repeat(4 * 1024 * 1024), 4],
+]) {
+  test(`the queue is bounded in ${limit}, and empties`, async (t) => {
+    const { incidents, agent } = await mount(t)
+    t.mock.method(console, 'error', () => {})
+    for (let count = 0; count < fitting + 3; count++) incidents.record(agent('a'), { ...LOOP, removed })
+    await incidents.flush()
+    incidents.record(agent('a'), LOOP)
+    assert.deepEqual(incidents.summary(agent('a')).unwritten, { count: 3, reason: 'the disk is not keeping up' })
+  })
+}
+
+test('four million Chinese characters are kept whole', async (t) => {
+  const { incidents, agent, home } = await mount(t)
+  incidents.record(agent('a'), { ...LOOP, removed: '字'.repeat(4 * 1024 * 1024) })
+  await incidents.flush()
+  assert.equal(logged(home)[0].removed.length, 4 * 1024 * 1024)
+})
+
+test('text too long for a line keeps its start and its true length', async (t) => {
+  const { incidents, agent, home } = await mount(t)
+  incidents.record(agent('a'), { ...LOOP, removed: '\u0001'.repeat(3_000_000) })
+  await incidents.flush()
+  const [{ removed, removedChars }] = logged(home)
+  assert.deepEqual([removed.length, removedChars], [2_500_000, 3_000_000])
+})
+
+test('counts are kept for the 500 sessions with the latest incidents', async (t) => {
+  const { incidents, agent } = await mount(t, { incidentLog: false })
+  for (const id of [...Array(500).keys(), 0, 500]) incidents.record(agent(`${id}`), LOOP)
+  assert.deepEqual(
+    ['0', '1', '2'].map((id) => incidents.summary(agent(id)).counts.length),
+    [1, 0, 1],
+  )
+})
