@@ -11,6 +11,8 @@ export interface Addon {
   /** Nothing for an unchanged delta, a string for a changed one, an object on a loop. */
   push(block: number, delta: string): undefined | string | { text: string; found: Found }
   finish(block: number): (Finished & { found?: Found }) | null
+  /** A complete text without its markup and with one copy of each loop. What follows a loop stays. */
+  repair(optionsJson: string, text: string): string
   reset(stream: number): void
   close(stream: number): void
   /** Returns the exit code. */

@@ -10,7 +10,7 @@ use napi::{Env, Error, Result, Status};
 use napi_derive::napi;
 
 use crate::detect::Loop;
-use crate::guard::Guard;
+use crate::guard::{Guard, Kind};
 use crate::options::Settings;
 
 /// What V8 is told that a stream weighs, so that it collects abandoned ones in good time.
@@ -87,11 +87,7 @@ pub fn with_guard<T>(block: u32, work: impl FnOnce(&mut Guard, &mut Vec<u16>) ->
 /// Opens a stream that does one section's job, or all three. `options` is JSON.
 #[napi(catch_unwind)]
 pub fn open(env: Env, section: Option<String>, options: Option<String>) -> Result<u32> {
-    let mut settings = match options {
-        Some(json) => parse_options(section.as_deref(), &json)
-            .map_err(|error| Error::new(Status::InvalidArg, error))?,
-        None => Settings::default(),
-    };
+    let mut settings = read_settings(section.as_deref(), options)?;
     if let Some(section) = section {
         settings = settings.only(&section);
     }
@@ -107,6 +103,12 @@ pub fn open(env: Env, section: Option<String>, options: Option<String>) -> Resul
         });
         2 * slot as u32
     }))
+}
+
+fn read_settings(section: Option<&str>, options: Option<String>) -> Result<Settings> {
+    options.map_or(Ok(Settings::default()), |json| {
+        parse_options(section, &json).map_err(|error| Error::new(Status::InvalidArg, error))
+    })
 }
 
 fn parse_options(
@@ -138,6 +140,13 @@ pub fn finish(block: u32) -> Option<Finished> {
         recoverable: report.recoverable.then_some(true),
         found: found.map(Found::from),
     })
+}
+
+/// Takes the loops and markup out of a complete text, and keeps what follows them. `options` is JSON.
+#[napi(catch_unwind)]
+pub fn repair(options: String, text: Utf16String) -> Result<Utf16String> {
+    let repaired = crate::repair::repair(&text, Kind::Text, &read_settings(None, Some(options))?);
+    Ok(repaired.map_or(text, |repair| repair.text.into()))
 }
 
 #[napi(catch_unwind)]
