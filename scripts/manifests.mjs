@@ -1,0 +1,44 @@
+// The manifests of the published packages, all derived from package.json and lib/platforms.json.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { binaryName } from '../lib/native.js'
+import { platforms, root } from './addon.mjs'
+
+export const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
+
+/** @param {string} platform */
+export function platformManifest(platform) {
+  const [os, cpu, abi] = platform.split('-')
+  return {
+    name: `${manifest.name}-${platform}`,
+    version: manifest.version,
+    description: `The ${platforms[platform]} binary of ${manifest.name}`,
+    license: manifest.license,
+    main: binaryName(platform),
+    files: [binaryName(platform)],
+    engines: { node: manifest.engines.node },
+    os: [os],
+    cpu: [cpu],
+    ...(os === 'linux' && { libc: [abi === 'gnu' ? 'glibc' : abi] }),
+    // Yarn would otherwise leave the binary in an archive, where it cannot be loaded.
+    preferUnplugged: true,
+  }
+}
+
+/**
+ * The checkout does not depend on the platform packages: a version's packages exist only once it is released, and
+ * `npm ci` refuses a lock file that lacks them.
+ */
+export function releasedManifest() {
+  const { scripts: _scripts, devDependencies: _devDependencies, ...released } = manifest
+  const packages = Object.keys(platforms).map((platform) => [platformManifest(platform).name, manifest.version])
+  return { ...released, optionalDependencies: Object.fromEntries(packages) }
+}
+
+/**
+ * @param {string} folder
+ * @param {object} content
+ */
+export function writeManifest(folder, content) {
+  writeFileSync(join(folder, 'package.json'), `${JSON.stringify(content, null, 2)}\n`)
+}
