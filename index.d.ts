@@ -1,5 +1,6 @@
 import type { StreamGuardOptions } from './lib/classes.js'
 
+export * from './lib/adapters/types.js'
 export * from './lib/classes.js'
 
 /** The plugin's `config` in `cordis.patch.yml`. */

@@ -1,4 +1,17 @@
+const { guardStream } = require('./lib/adapters/chat-stream.js')
+const { guardMiddleware } = require('./lib/adapters/middleware.js')
 const { DsmlSanitizer, LoopRescue, RepeaterDetector, StreamGuard } = require('./lib/classes.js')
 const { Config, apply, inject, name } = require('./plugin/index.js')
 
-module.exports = { DsmlSanitizer, LoopRescue, RepeaterDetector, StreamGuard, name, inject, Config, apply }
+module.exports = {
+  DsmlSanitizer,
+  LoopRescue,
+  RepeaterDetector,
+  StreamGuard,
+  guardStream,
+  guardMiddleware,
+  name,
+  inject,
+  Config,
+  apply,
+}
