@@ -119,7 +119,7 @@ function patchArguments(home, { model, adapter = 'deepseek', config, retryPolicy
   return ['--patch', file]
 }
 
-async function freePort() {
+export async function freePort() {
   const server = createServer()
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const { port } = server.address()

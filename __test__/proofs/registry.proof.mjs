@@ -1,0 +1,122 @@
+// Releases to a registry on loopback that knows no other registry, and installs from it as a user would.
+import assert from 'node:assert/strict'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { copyFileSync, readdirSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { test } from 'node:test'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { root } from '../../scripts/addon.mjs'
+import {
+  assertLibraryWorks,
+  assertPluginIsInert,
+  assertPluginWorks,
+  createProject,
+  scratchFolder,
+  shell,
+} from '../package/project.mjs'
+import { createHome, freePort, runDsh } from '../support/dsh.mjs'
+import { installHost } from '../support/install.mjs'
+import { crossBuild } from './binaries.mjs'
+import { fromNpm } from './tools.mjs'
+
+/** Returns its `url`, and an `env` in which npm and pnpm use it and a cache of their own. */
+async function startRegistry(t) {
+  const folder = scratchFolder(t)
+  const port = await freePort()
+  const url = `http://127.0.0.1:${port}/`
+  const config = {
+    storage: join(folder, 'storage'),
+    listen: `127.0.0.1:${port}`,
+    packages: { '**': { access: '$all', publish: '$all' } },
+    web: { enable: false },
+    log: { type: 'stdout', level: 'error' },
+  }
+  writeFileSync(join(folder, 'config.yaml'), JSON.stringify(config))
+  const verdaccio = join(fromNpm('verdaccio', '6.10.4'), 'bin', 'verdaccio')
+  const server = spawn(installHost().node, [verdaccio, '--config', join(folder, 'config.yaml')], { stdio: 'ignore' })
+  t.after(() => server.kill() && once(server, 'exit'))
+  while (!(await fetch(`${url}-/ping`).catch(() => undefined))?.ok) {
+    assert.equal(server.exitCode, null, 'the registry did not start')
+    await sleep(100)
+  }
+  // npm publishes only when it has a token; this registry asks for none.
+  writeFileSync(join(folder, 'npmrc'), `registry=${url}\n//127.0.0.1:${port}/:_authToken=none\n`)
+  const env = {
+    npm_config_userconfig: join(folder, 'npmrc'),
+    npm_config_registry: url,
+    npm_config_cache: join(folder, 'npm'),
+    pnpm_config_registry: url,
+    XDG_CACHE_HOME: join(folder, 'cache'),
+    XDG_DATA_HOME: join(folder, 'data'),
+  }
+  return { url, env }
+}
+
+async function addPlugin(t, { env }) {
+  const home = await createHome({ guard: false })
+  t.after(home.remove)
+  const { code, stdout, stderr } = await runDsh(
+    home,
+    ['plugin', '--profile', 'headless', 'add', 'dsh-stream-guard'],
+    env,
+  )
+  assert.equal(code, 0, stdout + stderr)
+  return home
+}
+
+const binariesIn = (folder) =>
+  readdirSync(join(folder, 'node_modules'), { recursive: true }).filter((file) => file.endsWith('.node'))
+const ONLY_OURS = ['dsh-stream-guard-linux-x64-gnu/dsh-stream-guard.linux-x64-gnu.node']
+
+test('a release on a registry', async (t) => {
+  const registry = await startRegistry(t)
+  const binaries = scratchFolder(t)
+  const add = (platform) => {
+    const file = crossBuild(platform)
+    copyFileSync(file, join(binaries, basename(file)))
+  }
+  const release = (flags = '') =>
+    shell(`npm run release -- --binaries "${binaries}" --registry ${registry.url} ${flags}`, root, registry.env)
+  for (const platform of ['win32-x64-msvc', 'darwin-arm64', 'linux-arm64-gnu', 'linux-x64-musl']) add(platform)
+
+  await t.test('is refused while a binary is missing, and from a bare checkout', async () => {
+    await assert.rejects(release(), /has no binary for .*linux-x64-gnu/)
+    await assert.rejects(shell('npm publish', root, registry.env), /publish with npm run release/)
+    assert.equal((await fetch(`${registry.url}dsh-stream-guard`)).status, 404)
+  })
+
+  await t.test("leaves the plugin inert while the registry lacks this platform's package", async (t) => {
+    await release('--partial')
+    await assertPluginIsInert(t, await addPlugin(t, registry), /dsh-stream-guard-linux-x64-gnu@\S+ is not installed/)
+  })
+
+  await t.test('can be run again, and then adds what was missing', async () => {
+    add('linux-x64-gnu')
+    const { stdout } = await release('--partial')
+    assert.match(stdout, /^\+ dsh-stream-guard-linux-x64-gnu@/m)
+    assert.match(stdout, /^dsh-stream-guard@\S+ is already published/m)
+  })
+
+  await t.test('installs with `dsh plugin add dsh-stream-guard` and rescues a task', async (t) => {
+    const home = await addPlugin(t, registry)
+    assert.deepEqual(binariesIn(join(home.path, 'profiles', 'headless')), ONLY_OURS)
+    await assertPluginWorks(t, home)
+  })
+
+  await t.test('installs with `npm install dsh-stream-guard` as a library', async (t) => {
+    const project = createProject(t)
+    await shell('npm install dsh-stream-guard', project, registry.env)
+    assert.deepEqual(binariesIn(project), ONLY_OURS)
+    await assertLibraryWorks(project)
+  })
+
+  for (const platform of ['win32-x64-msvc', 'darwin-arm64']) {
+    await t.test(`gives ${platform} its own binary and no other`, async (t) => {
+      const project = createProject(t)
+      const [os, cpu] = platform.split('-')
+      await shell(`npm install dsh-stream-guard --os ${os} --cpu ${cpu}`, project, registry.env)
+      assert.deepEqual(binariesIn(project), [`dsh-stream-guard-${platform}/dsh-stream-guard.${platform}.node`])
+    })
+  }
+})

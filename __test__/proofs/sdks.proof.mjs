@@ -1,0 +1,24 @@
+// The adapters with other major versions of their libraries than `npm test` uses. The newest need Node 22.
+import assert from 'node:assert/strict'
+import { cpSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { createProject, shell } from '../package/project.mjs'
+import { assertTypesFit } from '../package/types.mjs'
+import { installHost, packedTarball, root } from '../support/install.mjs'
+
+const GENERATIONS = ['openai@5 ai@5 @ai-sdk/openai-compatible@1', 'openai@7 ai@7 @ai-sdk/openai-compatible@3']
+
+for (const packages of GENERATIONS) {
+  test(packages, async (t) => {
+    const project = createProject(t)
+    const { env } = installHost()
+    await shell(`npm install --ignore-scripts "${packedTarball()}" ${packages} @types/node@24`, project, env)
+    assertTypesFit(project, readFileSync(join(root, '__test__/package/consumer.ts'), 'utf8'), { skipLibCheck: true })
+
+    for (const folder of ['package', 'support'])
+      cpSync(join(root, '__test__', folder), join(project, folder), { recursive: true })
+    const tests = 'node --test package/guard-stream.test.mjs package/middleware.test.mjs'
+    await shell(tests, project, env).catch(({ stdout }) => assert.fail(stdout))
+  })
+}
