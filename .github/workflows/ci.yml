@@ -4,7 +4,7 @@ on:
   pull_request:
   push:
     branches: [main]
-    tags: ['v*']
+    tags: ["v*"]
 
 permissions:
   contents: read
@@ -103,8 +103,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { platform: linux-x64-musl, runner: ubuntu-24.04, image: 'node:24-alpine', setup: 'true' }
-          - { platform: linux-arm64-musl, runner: ubuntu-24.04-arm, image: 'node:24-alpine', setup: 'true' }
+          - { platform: linux-x64-musl, runner: ubuntu-24.04, image: "node:24-alpine", setup: "true" }
+          - { platform: linux-arm64-musl, runner: ubuntu-24.04-arm, image: "node:24-alpine", setup: "true" }
           - platform: android-arm64
             runner: ubuntu-24.04-arm
             image: termux/termux-docker:aarch64
