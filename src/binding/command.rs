@@ -7,6 +7,12 @@ use napi::bindgen_prelude::AsyncTask;
 use napi::{Env, Error, Result, Task};
 use napi_derive::napi;
 
+/// Runs `dsh-stream-guard` with these arguments, and returns its exit code.
+#[napi(catch_unwind)]
+pub fn run_command(arguments: Vec<String>) -> u32 {
+    crate::cli::run(arguments.into_iter().map(Into::into).collect()).into()
+}
+
 pub struct AppendIncident {
     home: PathBuf,
     line: String,

@@ -1,10 +1,12 @@
 //! The incident log: one JSON line for each thing the guard did, in `<home>/stream-guard/incidents.jsonl`.
 
 mod append;
+mod summary;
 
 use std::path::{Path, PathBuf};
 
 pub use append::append;
+pub use summary::Summary;
 
 /// The log's two files, the older one first.
 pub fn files(home: &Path) -> [PathBuf; 2] {

@@ -1,3 +1,68 @@
-//! Stored DSH session logs.
+//! Stored DSH session logs, and plain text files: finding loops and markup in them, and taking those out safely.
+//!
+//! A file is read twice. [`survey`] checks every row and notes where the affected messages lie; [`rewrite`] decodes
+//! only the frames that hold them and copies the rest as they are. [`change`] puts the result in place of the file.
 
+pub mod backup;
+pub mod change;
+mod edit;
+pub mod encoding;
+pub mod finding;
+pub mod hosts;
+pub(crate) mod json;
+pub mod layout;
+mod lock;
 pub mod private;
+mod problem;
+mod reader;
+mod rewrite;
+pub(crate) mod row;
+mod staged;
+pub mod survey;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::io::Cursor;
+
+use crate::options::Settings;
+use encoding::Utf16;
+pub use problem::Problem;
+pub use reader::MAX_ROW_BYTES;
+use survey::Expect;
+
+/// How text is mended.
+pub struct Cleaner {
+    pub settings: Settings,
+    /// The line that stands in a block of which nothing is left, given how many characters went.
+    pub placeholder: fn(usize) -> String,
+}
+
+impl Default for Cleaner {
+    fn default() -> Self {
+        Self {
+            settings: Settings::default(),
+            placeholder: |removed| format!("[{removed} characters removed]"),
+        }
+    }
+}
+
+/// Cleans a log or a text that is in memory. Healthy input comes back as it is.
+pub fn clean_bytes(input: &[u8], cleaner: &Cleaner) -> Result<Vec<u8>, Problem> {
+    let mut survey = survey::survey(input, Expect::Anything, Some(&cleaner.settings))?;
+    if let Some(flaw) = survey.flaw.take() {
+        return Err(flaw);
+    }
+    if survey.findings.is_empty() {
+        return Ok(input.to_vec());
+    }
+    let utf16 = Utf16::of(input);
+    let decoded = utf16.map(|utf16| utf16.decode(input)).transpose()?;
+    let mut output = Vec::new();
+    let source = Cursor::new(decoded.as_deref().unwrap_or(input));
+    rewrite::rewrite(source, &mut output, &survey, cleaner)?;
+    Ok(match utf16 {
+        Some(utf16) => utf16.encode(&output),
+        None => output,
+    })
+}

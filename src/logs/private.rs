@@ -1,6 +1,6 @@
 //! Folders and files that only their owner can read. On Windows they inherit the rules of the user's profile.
 
-use std::fs::{DirBuilder, File, OpenOptions};
+use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -23,4 +23,14 @@ pub fn file() -> OpenOptions {
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     options.read(true).write(true).create(true);
     options
+}
+
+/// Gives `file` the owner and group of another, as far as this user may.
+#[cfg_attr(not(unix), allow(unused_variables))]
+pub fn give_owner(file: &File, other: &Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        _ = fchown(file, Some(other.uid()), Some(other.gid()));
+    }
 }

@@ -1,0 +1,104 @@
+// Writes session logs in the host's formats, v0 to v4.
+
+export const CREATED = Date.UTC(2026, 8, 14, 9, 30)
+
+/**
+ * The batches of rows of a session, as the host would write them: the header, then two batches for each reply. A reply
+ * is an answer as a string, or has any of `reasoning`, `text`, `call` (a tool call's arguments), `model`, `interrupted`.
+ */
+export function sessionBatches(replies, { version = 0, id = 'session-1', title = 'Fix the build' } = {}) {
+  let seq = 0
+  const event = (type, data, more) => ({ type, seq: seq++, time: CREATED + seq, data, ...more })
+  const seeded = version >= 2 && { isSeeded: false }
+  const header = { type: 'session', version, id, createdAt: CREATED, cwd: '/work', ...seeded, delegationDepth: 0 }
+  const batches = [[header], [event('session/title', { title, messageSeqs: [], source: { kind: 'fallback' } })]]
+  for (const [index, given] of replies.entries()) {
+    const reply = typeof given === 'string' ? { text: given } : given
+    const place = { turn: index + 1, step: 1 }
+    const opening = [event('turn/start', { turn: place.turn }), event('step/start', place)]
+    const { stream, ...data } = response(reply, `message-${index}`)
+    const firstChunk = seq
+    const chunks = (version < 2 ? stream : []).map(({ type, chunk, time0, ...run }) => {
+      if (chunk) return event('assistant/chunk', { ...place, chunk })
+      seq += run.dt.length + 1
+      return { type, seq0: seq - run.dt.length - 1, time0, data: { ...place, ...run } }
+    })
+    const cited = version < 2 && { sourceEventSeqs: [[firstChunk, seq - 1]] }
+    const embedded = version >= 2 && { stream }
+    const message = event('assistant/message', { ...place, ...data, ...embedded }, { ...cited, surfaceOp: 'append' })
+    const closing = [event('step/end', place), event('turn/end', { turn: place.turn, reason: { kind: 'completed' } })]
+    batches.push([...opening, ...chunks.slice(0, 2)], [...chunks.slice(2), message, ...closing])
+  }
+  return batches.map((rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join(''))
+}
+
+/** The text of a plain log. */
+export const sessionLog = (replies, options) => sessionBatches(replies, options).join('')
+
+function response({ reasoning, text, call, model = 'flash', interrupted }, id) {
+  const content = [
+    reasoning && { type: 'reasoning', text: reasoning },
+    text && { type: 'text', text },
+    call && { type: 'tool-call', id: `call-${id}`, name: 'bash', arguments: call },
+  ].filter(Boolean)
+  const single = (chunk) => ({ type: 'chunk', time: CREATED, chunk })
+  const stream = content.flatMap((block, index) => [
+    single({ type: 'block-start', index, blockType: block.type }),
+    ...runs(block, index),
+  ])
+  const source = { kind: 'model', provider: 'gateway', model }
+  const message = { role: 'assistant', content, source, id }
+  if (interrupted) return { message, interrupted, stream }
+  const usage = { inputTokens: 100, outputTokens: 20 }
+  source.replayState = { response: { id }, blocks: content.map(({ type }) => ({ type })) }
+  stream.push(
+    ...content.map((block, index) => single({ type: 'block-end', index, block })),
+    single({ type: 'usage', usage }),
+    single({ type: 'finish', reason: { kind: call ? 'tool-calls' : 'stop' }, replayState: source.replayState }),
+  )
+  return { message, usage, stream }
+}
+
+/** Deltas of five UTF-16 units, which split surrogate pairs, in runs of forty. */
+function runs({ type, text, id, name, arguments: json }, index) {
+  return (text ?? json).match(/.{1,200}/gs).map((part) => {
+    const members = part.match(/.{1,5}/gs)
+    const run = { type: `${type}-chunks`, time0: CREATED, index, dt: members.slice(1).map(() => 1) }
+    return text ? { ...run, texts: members } : { ...run, id, name, args: members }
+  })
+}
+
+/** A zstd frame of stored blocks, since Node 20 has no encoder. */
+export function frame(text) {
+  const BLOCK = 1 << 17
+  const bytes = Buffer.from(text)
+  const parts = [Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38])]
+  for (let start = 0; start < bytes.length; start += BLOCK) {
+    const block = bytes.subarray(start, start + BLOCK)
+    const header = Buffer.alloc(3)
+    header.writeUIntLE(block.length * 8 + Number(start + BLOCK >= bytes.length), 0, 3)
+    parts.push(header, block)
+  }
+  return Buffer.concat(parts)
+}
+
+export const parseRows = (log) => log.trim().split('\n').map(JSON.parse)
+
+/** Each assistant message's `content`, and its `chunks` in order, from the message or from the rows before it. */
+export function messagesOf(log) {
+  const messages = []
+  let records = []
+  for (const { type, data } of parseRows(log)) {
+    if (type === 'assistant/chunk' || type.endsWith('-chunks')) records.push({ type, ...data })
+    if (type !== 'assistant/message') continue
+    messages.push({ content: data.message.content, chunks: (data.stream ?? records).flatMap(chunksOf) })
+    records = []
+  }
+  return messages
+}
+
+function chunksOf({ type, chunk, index, texts, args, id, name }) {
+  if (chunk) return [chunk]
+  if (args) return args.map((argumentsDelta) => ({ type: 'tool-call-delta', index, id, name, argumentsDelta }))
+  return texts.map((text) => ({ type: type.replace('chunks', 'delta'), index, text }))
+}

@@ -1,0 +1,126 @@
+//! `clean`: takes loops and markup out of the chosen files.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::inputs::{self, STDIN, Surveyed};
+use super::{Context, Stop, console, listing};
+use crate::logs::{self, Cleaner, Problem, change, encoding};
+
+pub fn run(context: &Context) -> Result<(), Stop> {
+    let Context {
+        arguments,
+        console,
+        language,
+        ..
+    } = context;
+    let cleaner = context.cleaner()?;
+    if !arguments.dry_run && arguments.paths.iter().any(|path| path == Path::new(STDIN)) {
+        return filter(context, &cleaner);
+    }
+    let (mut files, failures) = inputs::survey_all(context, &cleaner.settings);
+    failures
+        .iter()
+        .for_each(|(path, problem)| context.left_alone(path, problem));
+    let is_sound = |file: &Surveyed| failures.iter().all(|(path, _)| *path != file.target.path);
+    files.retain(|file| !file.survey.findings.is_empty() && is_sound(file));
+    if files.is_empty() {
+        console.line(language.pick("Nothing to clean.", "没有可清理的内容。"));
+        return Ok(());
+    }
+    if !arguments.dry_run || arguments.yes {
+        files = context.choose(
+            files,
+            |file| file.heading(*language),
+            language.pick("Clean", "清理"),
+        )?;
+    }
+    if arguments.dry_run {
+        console.lines(files.iter().flat_map(|file| file.details(*language)));
+        console.line(language.pick(
+            "This was a dry run: nothing was changed.",
+            "以上为预演，未做任何改动。",
+        ));
+        return Ok(());
+    }
+    context.refuse_while_hosted(files.iter().map(|file| &file.target))?;
+    let results = clean_all(context, &files, &cleaner);
+    for (file, result) in files.iter().zip(&results) {
+        match result {
+            Ok(backup) => print_cleaned(context, file, backup),
+            Err(problem) => context.left_alone(&file.target.path, problem),
+        }
+    }
+    if results.iter().any(Result::is_ok) {
+        console.line(language.pick(
+            "To take it back: dsh-stream-guard undo",
+            "如需撤销：dsh-stream-guard undo",
+        ));
+    }
+    Ok(())
+}
+
+/// Returns each file's backup.
+fn clean_all(
+    context: &Context,
+    files: &[Surveyed],
+    cleaner: &Cleaner,
+) -> Vec<Result<PathBuf, Problem>> {
+    let size = |file: &Surveyed| file.stamp.map_or(0, |stamp| stamp.bytes);
+    let bar = console::progress(
+        context.language.pick("Cleaning", "清理中"),
+        files.iter().map(size).sum(),
+    );
+    let results = files.iter().enumerate().par_bridge().map(|(order, file)| {
+        let stamp = file
+            .stamp
+            .ok_or_else(|| io::Error::from(io::ErrorKind::NotSeekable).into());
+        let result =
+            stamp.and_then(|stamp| change::clean(&file.target, &file.survey, stamp, cleaner));
+        bar.inc(size(file));
+        (order, result)
+    });
+    let mut results: Vec<_> = results.collect();
+    results.sort_by_key(|&(order, _)| order);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+fn print_cleaned(context: &Context, file: &Surveyed, backup: &Path) {
+    let Context {
+        console, language, ..
+    } = *context;
+    let (name, backup) = (file.name(), backup.display());
+    let tally = listing::tally(&file.survey.findings, language);
+    let removed: usize = file
+        .survey
+        .findings
+        .iter()
+        .map(|finding| finding.removed_chars)
+        .sum();
+    console.lines([
+        words!(
+            language,
+            "Cleaned {name}  {tally}, characters cut: {removed}",
+            "已清理 {name}  {tally}，剪除 {removed} 个字符"
+        ),
+        words!(language, "  backup: {backup}", "  备份：{backup}"),
+    ]);
+}
+
+/// Copies standard input to standard output, cleaned.
+fn filter(context: &Context, cleaner: &Cleaner) -> Result<(), Stop> {
+    if context.arguments.paths.len() > 1 {
+        return Err(Stop::Usage(words!(
+            context.language,
+            "\"clean -\" writes to standard output, and takes no other path.",
+            "“clean -”会写到标准输出，不能再带其他路径。"
+        )));
+    }
+    match encoding::read_limited(io::stdin()).and_then(|input| logs::clean_bytes(&input, cleaner)) {
+        Ok(cleaned) => context.console.data(&cleaned),
+        Err(problem) => context.left_alone(Path::new(STDIN), &problem),
+    }
+    Ok(())
+}

@@ -1,0 +1,151 @@
+//! `scan`: lists loops and leaks, and changes nothing.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::inputs::{self, Failures, Surveyed};
+use super::{Context, Stop, listing, problems};
+use crate::logs::finding::{Fault, Finding};
+
+const JSON_VERSION: u64 = 1;
+
+pub fn run(context: &Context) -> Result<(), Stop> {
+    let (files, failures) = inputs::survey_all(context, &context.cleaner()?.settings);
+    let listed = files
+        .iter()
+        .filter(|file| context.arguments.all || is_affected(file));
+    if context.arguments.json {
+        context
+            .console
+            .json(&to_json(context, listed, &files, &failures));
+    } else {
+        context
+            .console
+            .lines(listed.flat_map(|file| file.details(context.language)));
+        print_totals(context, &files);
+    }
+    failures
+        .iter()
+        .for_each(|(path, problem)| context.left_alone(path, problem));
+    Ok(())
+}
+
+fn is_affected(file: &Surveyed) -> bool {
+    !file.survey.findings.is_empty()
+}
+
+fn findings(files: &[Surveyed]) -> impl Iterator<Item = &Finding> + Clone {
+    files.iter().flat_map(|file| &file.survey.findings)
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ModelTotal<'a> {
+    model: &'a str,
+    messages: u64,
+    loops: u64,
+    leaks: u64,
+    removed_chars: u64,
+}
+
+fn by_model(files: &[Surveyed]) -> Vec<ModelTotal<'_>> {
+    let mut totals = BTreeMap::<&str, ModelTotal>::new();
+    for (model, count) in files.iter().flat_map(|file| &file.survey.messages) {
+        totals
+            .entry(model)
+            .or_insert(ModelTotal {
+                model,
+                ..ModelTotal::default()
+            })
+            .messages += count;
+    }
+    for finding in findings(files) {
+        let Some(total) = finding
+            .origin
+            .as_ref()
+            .and_then(|origin| totals.get_mut(origin.model.as_str()))
+        else {
+            continue;
+        };
+        total.removed_chars += finding.removed_chars as u64;
+        match finding.r#type {
+            Fault::Loop => total.loops += 1,
+            Fault::Leak => total.leaks += 1,
+        }
+    }
+    totals.into_values().collect()
+}
+
+fn print_totals(context: &Context, files: &[Surveyed]) {
+    let Context {
+        console, language, ..
+    } = *context;
+    let rows = by_model(files).into_iter().map(|total| {
+        let [messages, loops, leaks, removed] = [
+            total.messages,
+            total.loops,
+            total.leaks,
+            total.removed_chars,
+        ]
+        .map(|it| it.to_string());
+        [total.model.to_owned(), messages, loops, leaks, removed]
+    });
+    let rows: Vec<_> = rows.collect();
+    if !rows.is_empty() {
+        let english = ["Model", "Messages", "Loops", "Leaks", "Characters to cut"];
+        console.table(
+            language.pick(english, ["模型", "消息", "循环", "泄漏", "可剪除字符"]),
+            rows,
+        );
+        console.line("");
+    }
+    let (scanned, affected) = (
+        files.len(),
+        files.iter().filter(|file| is_affected(file)).count(),
+    );
+    let tally = listing::tally(findings(files), language);
+    let place = match context.arguments.paths.is_empty() {
+        true => format!(" ({})", context.home.display()),
+        false => String::new(),
+    };
+    console.line(&words!(
+        language,
+        "Files scanned: {scanned}{place}, affected: {affected}, {tally}",
+        "已扫描 {scanned} 个文件{place}，{affected} 个有问题：{tally}"
+    ));
+}
+
+fn to_json<'a>(
+    context: &Context,
+    listed: impl Iterator<Item = &'a Surveyed>,
+    files: &[Surveyed],
+    failures: &Failures,
+) -> Value {
+    let listed = listed.map(|file| {
+        let session = file.survey.session.as_ref().map(|session| {
+            let created = file.created().map(|time| format!("{time:.3}"));
+            json!({ "id": session.id, "title": session.title, "created": created, "version": session.version })
+        });
+        let path = file.target.path.to_string_lossy();
+        json!({ "path": path, "session": session, "torn": file.survey.torn, "findings": file.survey.findings })
+    });
+    let problems = failures.iter().map(|(path, problem)| {
+        let message = problems::explain(problem, context.language);
+        json!({ "path": path.to_string_lossy(), "code": problem.code(), "message": message })
+    });
+    json!({
+        "v": JSON_VERSION,
+        "files": Vec::from_iter(listed),
+        "problems": Vec::from_iter(problems),
+        "models": by_model(files),
+        "totals": {
+            "files": files.len(),
+            "affected": files.iter().filter(|file| is_affected(file)).count(),
+            "bytes": files.iter().map(|file| file.survey.bytes).sum::<u64>(),
+            "loops": listing::count(findings(files), Fault::Loop),
+            "leaks": listing::count(findings(files), Fault::Leak),
+        },
+    })
+}

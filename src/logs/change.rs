@@ -1,0 +1,215 @@
+//! Cleans a file on disk, and undoes that. The file itself is only ever touched by one rename.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::backup::{self, Backups, Record};
+use super::encoding::{Utf16, read_limited};
+use super::layout::{self, Target};
+use super::staged::{Fingerprint, Staged, remove_if_present};
+use super::survey::{Expect, Survey, survey};
+use super::{Cleaner, Problem, clean_bytes, lock, rewrite};
+use crate::options::Settings;
+
+/// A file's size and time: enough to tell whether a survey of it still holds.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stamp {
+    pub bytes: u64,
+    pub modified: SystemTime,
+}
+
+impl Stamp {
+    pub fn of(metadata: &Metadata) -> io::Result<Self> {
+        Ok(Self {
+            bytes: metadata.len(),
+            modified: metadata.modified()?,
+        })
+    }
+}
+
+/// Surveys a file, which `input` reads. One that the host no longer uses is an error.
+pub fn inspect(
+    target: &Target,
+    input: impl Read + Send,
+    settings: &Settings,
+) -> Result<Survey, Problem> {
+    let survey = survey(input, layout::expectation(&target.path), Some(settings))?;
+    if let Some(session) = &survey.session {
+        target.check_live(&session.id)?;
+    }
+    Ok(survey)
+}
+
+/// Cleans a file that had no flaw when it was surveyed, at `stamp`. Returns the path of its backup.
+pub fn clean(
+    target: &Target,
+    survey: &Survey,
+    stamp: Stamp,
+    cleaner: &Cleaner,
+) -> Result<PathBuf, Problem> {
+    let backups = Backups::of(target);
+    let _locks = lock_both(target, &backups)?;
+    let path = layout::resolved(&target.path);
+    let session = survey.session.as_ref();
+    session.map_or(Ok(()), |session| target.check_live(&session.id))?;
+    let number = backups
+        .records()?
+        .first()
+        .map_or(1, |(newest, _)| newest.saturating_add(1));
+    // A killed run may have left files under this number, but no record.
+    backups.remove(number)?;
+
+    let mut copy = Staged::beside(&backups.copy(number))?;
+    io::copy(&mut File::open(&path)?, &mut copy.file)?;
+    let metadata = fs::metadata(&path)?;
+    if Stamp::of(&metadata)? != stamp {
+        return Err(Problem::Changing);
+    }
+    let cleaned = Staged::beside(&path)?;
+    write_cleaned(&copy.file, &cleaned.file, survey, cleaner)?;
+    cleaned.resemble(&metadata)?;
+    cleaned.file.sync_all()?;
+    read_back(&cleaned.file, survey)?;
+
+    let record = Record {
+        v: backup::FORMAT_VERSION,
+        path: backup::recorded_path(target),
+        time: jiff::Timestamp::now().to_string(),
+        session: session.map(|session| session.id.clone()),
+        title: session.and_then(|session| session.title.clone()),
+        before: Fingerprint::of(&copy.file)?,
+        after: Fingerprint::of(&cleaned.file)?,
+    };
+    copy.commit()?;
+    let committed = (|| {
+        backups.add(number, &record)?;
+        if let Some(cache) = target.projection_cache() {
+            move_if_present(&cache, &backups.cache(number))?;
+        }
+        replace(&path, &record.before, cleaned)
+    })();
+    if committed.is_err() {
+        _ = backups.remove(number);
+    }
+    committed.map(|()| backups.copy(number))
+}
+
+fn write_cleaned(
+    mut source: &File,
+    output: &File,
+    survey: &Survey,
+    cleaner: &Cleaner,
+) -> Result<(), Problem> {
+    let mut output = BufWriter::with_capacity(128 << 10, output);
+    let mut start = Vec::new();
+    source.rewind()?;
+    source.take(2).read_to_end(&mut start)?;
+    if Utf16::of(&start).is_some() {
+        let whole = read_limited(start.chain(source))?;
+        output.write_all(&clean_bytes(&whole, cleaner)?)?;
+    } else {
+        rewrite::rewrite(source, &mut output, survey, cleaner)?;
+    }
+    Ok(output.flush()?)
+}
+
+/// A new log must pass every check that the old one passed, and have as many rows.
+fn read_back(mut file: &File, old: &Survey) -> Result<(), Problem> {
+    if old.session.is_none() {
+        return Ok(());
+    }
+    file.rewind()?;
+    match survey(file, Expect::Log, None) {
+        Ok(new) if new.flaw.is_none() && (new.lines, new.torn) == (old.lines, old.torn) => Ok(()),
+        _ => Err(Problem::ReadBack),
+    }
+}
+
+/// Looks once more just before the rename, since an old host writes without taking the lock.
+fn replace(path: &Path, expected: &Fingerprint, staged: Staged) -> Result<(), Problem> {
+    let file = File::open(path)?;
+    let stamp = Stamp::of(&file.metadata()?)?;
+    if Fingerprint::of(&file)? != *expected || Stamp::of(&fs::metadata(path)?)? != stamp {
+        return Err(Problem::Changing);
+    }
+    drop(file);
+    Ok(staged.commit()?)
+}
+
+pub enum Undone {
+    /// With the number of earlier cleans that are still on record.
+    Restored { earlier: usize },
+    /// The last clean, or undo, was killed when the file was as it had been before.
+    AlreadyOriginal,
+}
+
+/// Takes back the last clean, provided that the file is still as that left it.
+pub fn undo(target: &Target) -> Result<Undone, Problem> {
+    let backups = Backups::of(target);
+    let _locks = lock_both(target, &backups)?;
+    let path = layout::resolved(&target.path);
+    let current = Fingerprint::of(&File::open(&path)?)?;
+    let records = discard_void(&backups, &current)?;
+    let Some((number, record)) = records.first() else {
+        return Ok(Undone::AlreadyOriginal);
+    };
+    record
+        .session
+        .as_ref()
+        .map_or(Ok(()), |id| target.check_live(id))?;
+    if record.after != current {
+        return Err(Problem::Grown(backups.copy(*number)));
+    }
+
+    let damaged = || Problem::BadBackup(backups.copy(*number));
+    let mut restored = Staged::beside(&path)?;
+    io::copy(
+        &mut File::open(backups.copy(*number)).map_err(|_| damaged())?,
+        &mut restored.file,
+    )?;
+    restored.resemble(&fs::metadata(&path)?)?;
+    restored.file.sync_all()?;
+    if Fingerprint::of(&restored.file)? != record.before {
+        return Err(damaged());
+    }
+    let cache = target.projection_cache();
+    cache.as_deref().map_or(Ok(()), remove_if_present)?;
+    replace(&path, &current, restored)?;
+    // The host rebuilds a missing record, so failing to put it back loses nothing.
+    _ = cache.map(|cache| move_if_present(&backups.cache(*number), &cache));
+    Ok(Undone::Restored {
+        earlier: discard_void(&backups, &record.before)?.len(),
+    })
+}
+
+/// Removes the backups that are the same as the file itself, and returns the other records.
+fn discard_void(backups: &Backups, current: &Fingerprint) -> Result<Vec<(u64, Record)>, Problem> {
+    let (void, rest): (Vec<_>, _) = backups
+        .records()?
+        .into_iter()
+        .partition(|(_, record)| record.before == *current);
+    void.iter()
+        .try_for_each(|(number, _)| backups.remove(*number))?;
+    Ok(rest)
+}
+
+fn lock_both(target: &Target, backups: &Backups) -> Result<impl Sized + use<>, Problem> {
+    let session = target
+        .session_folder()
+        .map(lock::lock_session)
+        .transpose()?;
+    Ok((session, backups.lock()?))
+}
+
+/// Copies rather than renames: the two may be on different volumes.
+fn move_if_present(from: &Path, to: &Path) -> io::Result<()> {
+    if from.exists() {
+        let mut staged = Staged::beside(to)?;
+        io::copy(&mut File::open(from)?, &mut staged.file)?;
+        staged.resemble(&fs::metadata(from)?)?;
+        staged.commit()?;
+    }
+    remove_if_present(from)
+}

@@ -1,0 +1,199 @@
+//! What is wrong with one block of text, and what it should be instead.
+
+use std::ops::Range;
+
+use serde::Serialize;
+
+use super::Cleaner;
+use crate::guard::Kind;
+use crate::options::Settings;
+use crate::repair::{Repair, repair};
+use crate::sanitizer::{Sanitizer, Sink};
+
+const EXCERPT_UNITS: usize = 120;
+const CONTEXT_UNITS: usize = 40;
+
+/// One loop, or all the markup of one block. Offsets and lengths are UTF-16 units.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub r#type: Fault,
+    /// As in the incident log: the loop's rule, or `dsml:` and the kind of leak.
+    pub rule: String,
+    pub kind: &'static str,
+    /// Absent in a plain text.
+    #[serde(flatten)]
+    pub origin: Option<Origin>,
+    /// The line of the block on which the cut falls.
+    pub line: usize,
+    pub cut: usize,
+    pub removed_chars: usize,
+    /// The end of the text before the cut.
+    pub before: String,
+    /// What repeats, or the start of the markup.
+    pub excerpt: String,
+    /// The start of the text that is kept after it.
+    pub after: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fault {
+    Loop,
+    Leak,
+}
+
+/// The message and block that a finding is in.
+#[derive(Clone, Debug, Serialize)]
+pub struct Origin {
+    pub seq: u64,
+    pub turn: Option<u64>,
+    pub step: Option<u64>,
+    pub block: usize,
+    /// Milliseconds since 1970.
+    pub time: Option<i64>,
+    pub model: String,
+}
+
+/// Lists what cleaning would take out of `text`.
+pub fn examine(text: &[u16], kind: Kind, settings: &Settings) -> Vec<Finding> {
+    let Some(repair) = repair(text, kind, settings) else {
+        return Vec::new();
+    };
+    let markup = Markup::of(text, &repair);
+    let mut spans = Vec::new();
+    let mut looped = 0;
+    for span in &repair.loops {
+        looped += span.end - span.start;
+        let cut = markup.stored_offset(span.start)..markup.stored_offset(span.end);
+        spans.push((
+            cut,
+            Fault::Loop,
+            span.rule.to_owned(),
+            span.end - span.start,
+            &span.sample,
+        ));
+    }
+    if let Some(cut) = repair.markup_at {
+        let removed = text.len().saturating_sub(repair.text.len() + looped);
+        let cut = cut..markup
+            .stretches
+            .first()
+            .map_or(cut, |(shown, hidden)| shown + hidden);
+        spans.push((
+            cut,
+            Fault::Leak,
+            format!("dsml:{}", repair.leak.as_str()),
+            removed,
+            &repair.markup,
+        ));
+    }
+    spans.sort_by_key(|(cut, ..)| cut.start);
+
+    let (mut line, mut counted) = (1, 0);
+    let findings = spans
+        .into_iter()
+        .map(|(cut, r#type, rule, removed_chars, sample)| {
+            let (cut, rest) = (cut.start.min(text.len()), &text[cut.end.min(text.len())..]);
+            line += text[counted..cut]
+                .iter()
+                .filter(|&&unit| unit == u16::from(b'\n'))
+                .count();
+            counted = cut;
+            Finding {
+                r#type,
+                rule,
+                kind: if kind == Kind::Text {
+                    "text"
+                } else {
+                    "reasoning"
+                },
+                origin: None,
+                line,
+                cut,
+                removed_chars,
+                before: whole_characters(&text[cut.saturating_sub(CONTEXT_UNITS)..cut]),
+                excerpt: whole_characters(&sample[..sample.len().min(EXCERPT_UNITS)]),
+                after: whole_characters(&rest[..rest.len().min(CONTEXT_UNITS)]),
+            }
+        });
+    findings.collect()
+}
+
+fn whole_characters(units: &[u16]) -> String {
+    char::decode_utf16(units.iter().copied())
+        .flatten()
+        .collect()
+}
+
+/// Where markup stood, since loops are placed in the text without it.
+#[derive(Default)]
+struct Markup {
+    shown: usize,
+    hidden: usize,
+    /// For each stretch of markup: the units shown before it, and the units hidden up to its end.
+    stretches: Vec<(usize, usize)>,
+}
+
+impl Markup {
+    fn of(text: &[u16], repair: &Repair) -> Self {
+        let mut markup = Self::default();
+        if repair.markup_at.is_some() {
+            let mut sanitizer = Sanitizer::default();
+            sanitizer.push(text, &mut markup);
+            sanitizer.finish(&mut markup);
+        }
+        markup
+    }
+
+    fn stored_offset(&self, offset: usize) -> usize {
+        let earlier = &self.stretches[..self
+            .stretches
+            .partition_point(|&(shown, _)| shown <= offset)];
+        offset + earlier.last().map_or(0, |&(_, hidden)| hidden)
+    }
+}
+
+impl Sink for Markup {
+    fn show(&mut self, text: &[u16]) {
+        self.shown += text.len();
+    }
+
+    fn hide(&mut self, text: &[u16]) {
+        self.hidden += text.len();
+        self.stretches.pop_if(|(shown, _)| *shown == self.shown);
+        self.stretches.push((self.shown, self.hidden));
+    }
+}
+
+/// The text that a block should have, or `None` if it is healthy. Never blank: providers refuse empty blocks.
+pub fn mended(text: &[u16], kind: Kind, cleaner: &Cleaner) -> Option<Vec<u16>> {
+    let kept = repair(text, kind, &cleaner.settings)?.text;
+    if is_blank(&kept) {
+        return Some((cleaner.placeholder)(text.len()).encode_utf16().collect());
+    }
+    Some(kept)
+}
+
+/// Whether JavaScript's `trim` would leave nothing.
+pub fn is_blank(text: &[u16]) -> bool {
+    let is_space = |character: char| {
+        character == '\u{feff}' || (character.is_whitespace() && character != '\u{85}')
+    };
+    text.iter()
+        .all(|&unit| char::from_u32(unit.into()).is_some_and(is_space))
+}
+
+/// The smallest stretch of `old` that has to be replaced to give `new`, and what replaces it.
+pub fn difference<'a>(old: &[u16], new: &'a [u16]) -> (Range<usize>, &'a [u16]) {
+    let continues_pair = |at: usize| {
+        new.get(at)
+            .is_some_and(|unit| (0xdc00..0xe000).contains(unit))
+    };
+    let mut head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    head -= usize::from(head > 0 && continues_pair(head));
+    let ends = old[head..].iter().rev().zip(new[head..].iter().rev());
+    let mut tail = ends.take_while(|(a, b)| a == b).count();
+    tail -= usize::from(tail > 0 && continues_pair(new.len() - tail));
+    (head..old.len() - tail, &new[head..new.len() - tail])
+}

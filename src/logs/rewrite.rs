@@ -1,0 +1,159 @@
+//! The second pass over a file: writes it again with the affected messages mended.
+//!
+//! Rows stay in the frames that they were in, so the header keeps its own. Frames without an affected row, and a
+//! torn last frame, are copied without being decoded.
+
+use std::io::{self, Read, Seek, SeekFrom, Write};
+
+use zstd::stream::raw::{CParameter, Encoder};
+use zstd::stream::zio::Writer;
+
+use super::reader::{Place, Reader};
+use super::survey::{Affected, Survey};
+use super::{Cleaner, MAX_ROW_BYTES, Problem, edit, encoding, text};
+
+/// `survey` was taken of `source`, which is not in UTF-16, and found no flaw.
+pub fn rewrite(
+    mut source: impl Read + Seek,
+    output: &mut impl Write,
+    survey: &Survey,
+    cleaner: &Cleaner,
+) -> Result<(), Problem> {
+    source.rewind()?;
+    if survey.session.is_none() {
+        let text = text::cleaned(&encoding::read_limited(source)?, cleaner)?;
+        return Ok(output.write_all(text.as_bytes())?);
+    }
+    let mut copied = 0;
+    for neighbours in survey
+        .affected
+        .chunk_by(|one, next| next.first.frame <= one.message.frame)
+    {
+        let start = neighbours[0].first.frame;
+        let untouched = start.checked_sub(copied).ok_or(Problem::Changing)?;
+        io::copy(&mut source.by_ref().take(untouched), output)?;
+        copied = rewrite_frames(
+            Reader::new(&mut source, start)?,
+            output,
+            neighbours,
+            cleaner,
+        )?;
+        source.seek(SeekFrom::Start(copied))?;
+    }
+    io::copy(&mut source, output)?;
+    Ok(())
+}
+
+/// Rewrites the frames from the reader's first to that of the last message. Returns the file offset after them.
+fn rewrite_frames(
+    mut reader: Reader<impl Read>,
+    output: &mut impl Write,
+    messages: &[Affected],
+    cleaner: &Cleaner,
+) -> Result<u64, Problem> {
+    let last_frame = messages.last().map_or(0, |last| last.message.frame);
+    let mut messages = messages.iter().peekable();
+    let mut frames = Frames {
+        output,
+        compressed: reader.is_compressed(),
+        open: None,
+    };
+    let mut held = Held::default();
+    let mut next_frame = None;
+    'rows: for batch in &mut reader {
+        for (place, row) in batch.rows() {
+            if place.frame > last_frame {
+                next_frame = Some(place.frame);
+                break 'rows;
+            }
+            if messages.peek().is_none_or(|next| place < next.first) {
+                frames.write(place.frame, row)?;
+                continue;
+            }
+            held.add(place, row)?;
+            if messages.next_if(|next| place == next.message).is_some() {
+                std::mem::take(&mut held).mend_into(&mut frames, cleaner)?;
+            }
+        }
+    }
+    frames.close()?;
+    let ending = reader.ending();
+    match ending.flaw {
+        Some(flaw) => Err(flaw),
+        None if messages.peek().is_some() => Err(Problem::Changing),
+        None => Ok(next_frame.unwrap_or(ending.intact)),
+    }
+}
+
+/// The rows of one response, kept until its message has been read.
+#[derive(Default)]
+struct Held {
+    rows: Vec<u8>,
+    frames: Vec<u64>,
+}
+
+impl Held {
+    fn add(&mut self, place: Place, row: &[u8]) -> Result<(), Problem> {
+        if self.rows.len() > MAX_ROW_BYTES {
+            return Err(Problem::TooLong);
+        }
+        self.rows.extend_from_slice(row);
+        self.frames.push(place.frame);
+        Ok(())
+    }
+
+    fn mend_into(self, frames: &mut Frames<impl Write>, cleaner: &Cleaner) -> Result<(), Problem> {
+        let mended = edit::mend(encoding::as_text(&self.rows)?, cleaner)?;
+        for (frame, row) in self.frames.into_iter().zip(mended.split_inclusive('\n')) {
+            frames.write(frame, row.as_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+/// Writes rows, starting a new frame wherever the source did.
+struct Frames<'a, W> {
+    output: &'a mut W,
+    compressed: bool,
+    /// The source's offset of the frame being written, and its encoder.
+    open: Option<(u64, Writer<Vec<u8>, Encoder<'static>>)>,
+}
+
+impl<W: Write> Frames<'_, W> {
+    fn write(&mut self, frame: u64, row: &[u8]) -> io::Result<()> {
+        if !self.compressed {
+            return self.output.write_all(row);
+        }
+        let mut writer = match self.open.take() {
+            Some((open, writer)) if open == frame => writer,
+            Some((_, writer)) => Writer::new(Vec::new(), self.end_frame(writer)?),
+            None => {
+                let mut encoder = Encoder::new(zstd::DEFAULT_COMPRESSION_LEVEL)?;
+                encoder.set_parameter(CParameter::ChecksumFlag(true))?;
+                Writer::new(Vec::new(), encoder)
+            }
+        };
+        writer.write_all(row)?;
+        self.output
+            .write_all(&std::mem::take(writer.writer_mut()))?;
+        self.open = Some((frame, writer));
+        Ok(())
+    }
+
+    /// Returns the encoder, which is costly to make and ready for another frame.
+    fn end_frame(
+        &mut self,
+        mut writer: Writer<Vec<u8>, Encoder<'static>>,
+    ) -> io::Result<Encoder<'static>> {
+        writer.finish()?;
+        let (rest, encoder) = writer.into_inner();
+        self.output.write_all(&rest)?;
+        Ok(encoder)
+    }
+
+    fn close(mut self) -> io::Result<()> {
+        self.open
+            .take()
+            .map_or(Ok(()), |(_, writer)| self.end_frame(writer).map(drop))
+    }
+}
