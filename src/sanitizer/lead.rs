@@ -8,9 +8,10 @@
 //! A lead that runs into anything else is text. The scan resumes where it stopped and holds [`MAX_DOUBT`] units at most.
 
 use super::MAX_DOUBT;
+use super::candidate::may_start_tag;
 use super::lexer::{Lexed, lex};
 use super::tag::{Role, Tag};
-use super::units::{BACKTICK, NEWLINE, is_space, may_start_tag};
+use super::units::{BACKTICK, NEWLINE, is_space};
 
 /// What came before the candidate.
 #[derive(Clone, Copy)]

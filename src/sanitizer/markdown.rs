@@ -1,15 +1,19 @@
 //! Where the shown text stands in Markdown: in a fence, after an open backtick, in a quote, or in prose.
 //!
-//! It reads one unit at a time in constant space and skips the middle of a line in blocks. It is fed only what is
-//! shown, so a fence inside a leaked value opens nothing, and a fence right after a removed tag does.
+//! It needs constant space, and of a long text it reads little but the fence lines and the last paragraph. It is fed
+//! only what is shown, so a fence inside a leaked value opens nothing, and a fence right after a removed tag does.
 //!
 //! It departs from CommonMark where that keeps more text: a fence opens at any indentation and outlives its list item,
 //! and four spaces after a blank line are code even in a list. A quote has no lazy continuation lines.
 
-use super::units::{BACKTICK, NEWLINE, ascii, is_space, may_start_tag, plain_len};
+use super::candidate::may_start_tag;
+use super::skim::{last_blank_line, through_fence_sign};
+use super::units::{BACKSLASH, BACKTICK, NEWLINE, ascii, is_space, len_before};
 
 const MIN_FENCE: u32 = 3;
 const CODE_INDENT: u32 = 4;
+/// A shorter text is quicker to read in full.
+const MIN_SKIM: usize = 32;
 
 /// What surrounds the next unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,12 +81,6 @@ pub struct Markdown {
 }
 
 impl Markdown {
-    /// Whether units that [`plain_len`] skips would change nothing.
-    #[inline]
-    pub fn is_quiet(&self) -> bool {
-        self.phase == Phase::Text && !self.after_markup
-    }
-
     pub fn at_line_start(&self) -> bool {
         self.phase == Phase::Indent && !self.listed
     }
@@ -128,25 +126,52 @@ impl Markdown {
         }
     }
 
-    /// Reads up to the first unit that may start markup, and returns how many units that was.
-    #[inline]
-    pub fn read_to_candidate(&mut self, text: &[u16]) -> usize {
-        let mut at = 0;
-        while let Some(&unit) = text.get(at) {
-            if may_start_tag(unit, self.at_line_start()) && !self.is_kept() {
-                break;
-            }
-            self.read_unit(unit);
-            at += 1;
-            if self.is_quiet() {
-                at += plain_len(&text[at..]);
-            }
-        }
-        at
+    /// Whether markup may start with this unit here.
+    pub fn exposes(&self, unit: u16) -> bool {
+        may_start_tag(unit, self.at_line_start()) && !self.is_kept()
     }
 
-    pub fn read(&mut self, text: &[u16]) {
-        text.iter().for_each(|&unit| self.read_unit(unit));
+    /// Reads `text`, passing over the lines that cannot matter to what follows it.
+    pub fn read(&mut self, mut text: &[u16]) {
+        while text.len() > MIN_SKIM {
+            let (part, rest) = text.split_at(through_fence_sign(text));
+            let first_line = len_before(part, |unit| unit == NEWLINE) + 1;
+            let (first_line, lines) = part.split_at(first_line.min(part.len()));
+            self.read_all(first_line);
+            // No fence opens or closes before the last of these lines, and a blank line resets all else.
+            let passed = match self.fence {
+                Some(_) => lines.iter().rposition(|&unit| unit == NEWLINE),
+                None => last_blank_line(lines),
+            };
+            let (passed, needed) = lines.split_at(passed.unwrap_or(0));
+            if !passed.iter().all(|&unit| is_space(unit)) {
+                self.after_markup = false;
+                self.fill_fence();
+            }
+            self.read_all(needed);
+            text = rest;
+        }
+        self.read_all(text);
+    }
+
+    fn read_all(&mut self, text: &[u16]) {
+        let mut at = 0;
+        loop {
+            if self.phase == Phase::Text && !self.after_markup {
+                at += len_before(&text[at..], |unit| {
+                    (unit == NEWLINE) | (unit == BACKTICK) | (unit == BACKSLASH)
+                });
+            }
+            let Some(&unit) = text.get(at) else { return };
+            self.read_unit(unit);
+            at += 1;
+        }
+    }
+
+    fn fill_fence(&mut self) {
+        if let Some(fence) = &mut self.fence {
+            fence.empty = false;
+        }
     }
 
     fn is_kept(&self) -> bool {
@@ -204,17 +229,10 @@ impl Markdown {
     #[inline(always)]
     fn start_content(&mut self, unit: u16) {
         self.line_kept |= self.is_indented_code();
-        match (ascii(unit), &mut self.fence) {
-            (b'`' | b'~', fence) => {
-                if let Some(fence) = fence {
-                    fence.empty = false;
-                }
-                self.start_run(unit, true);
-            }
-            (_, Some(fence)) => {
-                fence.empty = false;
-                self.phase = Phase::Text;
-            }
+        self.fill_fence();
+        match (ascii(unit), self.fence) {
+            (b'`' | b'~', _) => self.start_run(unit, true),
+            (_, Some(_)) => self.phase = Phase::Text,
             (b'-' | b'*' | b'+', None) => self.mark(Phase::Bullet),
             (b'0'..=b'9', None) => self.mark(Phase::Number),
             // A quote, a heading or a table row: no code span reaches into it.

@@ -2,7 +2,8 @@
 //!
 //! A delta passes through these parts, each of which reads forwards and can stop at any unit:
 //!
-//! 1. `markdown` skips to the next unit that may start a tag, outside quotes and indented code.
+//! 1. `candidate` skips to the next unit that may start a tag. Most deltas have none, and end in `backlog`.
+//!    Otherwise `markdown` catches up, and passes over quotes and indented code.
 //! 2. `lead` and `lexer` decide whether markup starts there.
 //! 3. `quoting` decides whether it only stands in a code span or a fence.
 //! 4. `element` hides it up to its end, while `nesting` and `call` collect the calls.
@@ -12,7 +13,9 @@
 //! text is split.
 
 mod ahead;
+mod backlog;
 mod call;
+mod candidate;
 mod cursor;
 mod element;
 mod json;
@@ -23,17 +26,19 @@ mod nesting;
 mod quoting;
 mod report;
 mod scanner;
+mod skim;
 mod tag;
 mod units;
 
 pub use lexer::MAX_TAG;
 pub use report::{Call, Leak, MAX_REMOVED, Report};
 
+use backlog::Backlog;
+use candidate::ordinary_len;
 use lead::Start;
 use markdown::Place;
 use quoting::{Inquiry, Verdict};
 use scanner::{Scanner, Step};
-use units::plain_len;
 
 /// How much text that is probably prose is held while it may be markup.
 pub const MAX_DOUBT: usize = 1 << 12;
@@ -53,8 +58,9 @@ pub trait Sink {
 /// The state of one block.
 #[derive(Default)]
 pub struct Sanitizer {
-    /// In the middle of an ordinary line with nothing held.
-    quiet: bool,
+    /// Text is held, or markup is being read.
+    busy: bool,
+    backlog: Backlog,
     scanner: Scanner,
     held: Vec<u16>,
     /// The markup at the start of `held`, while it may be quoted.
@@ -67,37 +73,41 @@ impl Sanitizer {
     /// Takes the next piece of the block.
     #[inline]
     pub fn push(&mut self, delta: &[u16], sink: &mut impl Sink) {
-        let mut ordinary = if self.quiet { plain_len(delta) } else { 0 };
-        if ordinary < delta.len() {
-            ordinary += self.read_ordinary(&delta[ordinary..]);
+        if (self.busy || !self.backlog.push_plain(delta))
+            && let Some(ordinary) = self.find_candidate(delta)
+        {
+            return self.push_undecided(delta, ordinary, sink);
         }
-        if ordinary == delta.len() {
-            sink.show(delta);
-        } else {
-            self.push_undecided(delta, ordinary, sink);
-        }
+        sink.show(delta);
     }
 
     /// Ends the block.
     pub fn finish(mut self, sink: &mut impl Sink) -> Report {
+        if self.scanner.markdown.after_markup() {
+            self.catch_up();
+        }
         let held = std::mem::take(&mut self.held);
         self.decide(&held, 0, true, sink);
         self.scanner.finish()
     }
 
-    fn is_idle(&self) -> bool {
-        self.held.is_empty() && !self.scanner.in_markup() && self.exposed.is_none()
+    /// Takes in the ordinary start of `delta`, and returns its length unless that is all of it.
+    #[inline(never)]
+    fn find_candidate(&mut self, delta: &[u16]) -> Option<usize> {
+        if self.busy {
+            return Some(0);
+        }
+        let ordinary = ordinary_len(delta);
+        let whole = ordinary == delta.len();
+        if !(whole && self.backlog.push(delta)) {
+            self.catch_up();
+            self.scanner.markdown.read(&delta[..ordinary]);
+        }
+        (!whole).then_some(ordinary)
     }
 
-    /// Follows line breaks and backticks up to the first unit that needs a closer look.
-    #[inline(never)]
-    fn read_ordinary(&mut self, text: &[u16]) -> usize {
-        if !self.is_idle() {
-            return 0;
-        }
-        let len = self.scanner.markdown.read_to_candidate(text);
-        self.quiet = self.scanner.markdown.is_quiet();
-        len
+    fn catch_up(&mut self) {
+        self.scanner.markdown.read(self.backlog.take());
     }
 
     /// The first `ordinary` units of `delta` have been read already.
@@ -115,8 +125,8 @@ impl Sanitizer {
             let decided = self.decide(delta, ordinary, false, sink);
             held.extend_from_slice(&delta[decided..]);
         }
+        self.busy = !held.is_empty() || self.scanner.in_markup() || self.exposed.is_some();
         self.held = held;
-        self.quiet = self.is_idle() && self.scanner.markdown.is_quiet();
     }
 
     /// Gives the sink as much of `text` as can be decided, in as few pieces as possible, and returns how much that is.

@@ -3,6 +3,7 @@
 //! It stores no text. The caller passes everything after the last decided unit again, and each part remembers how far
 //! into that it has read.
 
+use super::candidate::ordinary_len;
 use super::element::{self, Element};
 use super::lead::{Before, Lead, Scanned, Start};
 use super::markdown::Markdown;
@@ -60,9 +61,10 @@ impl Scanner {
         if text.is_empty() {
             return Step::Wait;
         }
-        let plain = self.markdown.read_to_candidate(text);
-        if plain > 0 {
-            return Step::Show(plain);
+        let ordinary = ordinary_len(text).max(usize::from(!self.markdown.exposes(text[0])));
+        if ordinary > 0 {
+            self.markdown.read(&text[..ordinary]);
+            return Step::Show(ordinary);
         }
         let len = match self.lead.scan(text, last, self.before()) {
             Scanned::Wait => return Step::Wait,
