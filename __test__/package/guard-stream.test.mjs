@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { guardStream } from 'dsh-stream-guard'
+import fc from 'fast-check'
 import OpenAI from 'openai'
 import { startModel } from '../support/model.mjs'
 import { ANSWER, collect, HELD, INTRO, LEAK, LEAKED_CALL, LOOP, REFRAIN, TRIMMED } from './samples.mjs'
@@ -14,13 +15,14 @@ async function scripted(t, reply) {
   return { completions, open: () => completions.create(REQUEST), closedEarly: () => model.requests[0].closedEarly }
 }
 
-/** The real client over a response of exactly these choices, one in each chunk. */
-function withChoices(choices) {
-  const events = choices.map((choice) => `data: ${JSON.stringify({ id: 'reply', choices: [choice] })}\n\n`)
+/** The real client over a response of exactly these chunks. */
+function withChunks(chunks) {
+  const events = chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`)
   const fetch = async () => new Response(`${events.join('')}data: [DONE]\n\n`)
   return new OpenAI({ baseURL: 'http://127.0.0.1', apiKey: 'scripted', fetch }).chat.completions.create(REQUEST)
 }
 
+const withChoices = (choices) => withChunks(choices.map((choice) => ({ id: 'reply', choices: [choice] })))
 const says = (index, content, finish_reason = null) => ({ index, delta: { content }, finish_reason })
 const choicesOf = (chunks, index = 0) => chunks.flatMap(({ choices }) => choices.filter((it) => it.index === index))
 const joined = (chunks, field = 'content', index = 0) =>
@@ -142,19 +144,60 @@ test('a tool call is untouched whatever it holds, and nothing is cut while it is
   assert.equal(await closedEarly(), false)
 })
 
-test('tool calls without numbers are told apart by their ids', async () => {
-  const call = (id, piece) => ({ index: 0, delta: { tool_calls: [{ id, function: piece }] } })
-  const source = await withChoices([
-    call('a', { name: 'read', arguments: '{' }),
-    call(undefined, { arguments: '}' }),
-    call('b', { name: 'list', arguments: '{}' }),
-  ])
-  const { content, tool_calls } = await guardStream(source).finalMessage()
-  assert.equal(content, null)
-  assert.deepEqual(
-    tool_calls.map((it) => `${it.id} ${it.function.name} ${it.function.arguments}`),
-    ['a read {}', 'b list {}'],
-  )
+for (const index of [undefined, 0]) {
+  test(`tool calls that all have the index ${index} are told apart by their ids`, async () => {
+    const call = (id, piece) => ({ index: 0, delta: { tool_calls: [{ index, id, function: piece }] } })
+    const source = await withChoices([
+      call('a', { name: 'read', arguments: '{' }),
+      call(undefined, { arguments: '}' }),
+      call('b', { name: 'list', arguments: '{}' }),
+    ])
+    const { content, tool_calls } = await guardStream(source).finalMessage()
+    assert.equal(content, null)
+    assert.deepEqual(
+      tool_calls.map((it) => `${it.id} ${it.function.name} ${it.function.arguments}`),
+      ['a read {}', 'b list {}'],
+    )
+  })
+}
+
+test('a refusal and a call in the older format reach the message', async () => {
+  const deltas = [{ refusal: 'No' }, { refusal: '.' }, { function_call: { name: 'list', arguments: '{' } }]
+  const source = await withChoices([...deltas, { function_call: { arguments: '}' } }].map((delta) => ({ delta })))
+  assert.deepEqual(await guardStream(source).finalMessage(), {
+    role: 'assistant',
+    content: null,
+    refusal: 'No.',
+    function_call: { name: 'list', arguments: '{}' },
+  })
+})
+
+test('healthy choices keep their text and every other field, however they are split and interleaved', async () => {
+  const pieces = fc.array(fc.constantFrom('a <', '</', 'b> ', '`', '\n', '端口', '\ud83c', '\udf89', ''), {
+    maxLength: 6,
+  })
+  const step = fc.record({ index: fc.nat(2), field: fc.constantFrom('content', 'reasoning_content'), pieces })
+  const withoutText = (chunks) => JSON.stringify(chunks, (key, value) => (key.endsWith('content') ? undefined : value))
+  const holds = async (steps) => {
+    const original = [
+      ...steps.map(({ index, field, pieces }, at) => ({
+        vendor: at,
+        choices: [{ index, logprobs: { at }, delta: { [field]: pieces.join(''), vendor: at }, finish_reason: null }],
+      })),
+      { choices: [0, 1, 2].map((index) => says(index, null, 'stop')) },
+      { choices: [], usage: { total_tokens: 7 } },
+    ]
+    const stream = guardStream(await withChunks(original))
+    const chunks = await collect(stream)
+    assert.equal(withoutText(chunks), withoutText(original))
+    for (const { index, message } of await stream.finalChoices()) {
+      for (const field of ['content', 'reasoning_content']) {
+        assert.equal(joined(chunks, field, index), joined(original, field, index))
+        assert.equal(message[field] ?? '', joined(original, field, index))
+      }
+    }
+  }
+  await fc.assert(fc.asyncProperty(fc.array(step, { maxLength: 12 }), holds), { seed: 8 })
 })
 
 test('one looping choice is cut, and the request is aborted once the healthy one is complete', async () => {

@@ -29,6 +29,10 @@ function answering(message) {
   return createOpenAICompatible({ name: 'scripted', baseURL: 'http://127.0.0.1', fetch })('scripted')
 }
 
+/** A model of the SDK's own generation that streams exactly these parts. */
+const streaming = (parts) =>
+  Object.assign(answering({}), { doStream: async () => ({ stream: ReadableStream.from(parts) }) })
+
 const partsOf = async (model, into) => collect((await model.doStream({ prompt: [] })).stream, into)
 const textOf = (parts) => parts.reduce((text, part) => (part.type === 'text-delta' ? text + part.delta : text), '')
 
@@ -94,10 +98,7 @@ test('held text is given out before the error of a broken stream', async () => {
     yield { type: 'text-delta', id: 'a', delta: HELD }
     throw new Error('connection reset')
   }
-  const model = guarded({
-    specificationVersion: 'v3',
-    doStream: async () => ({ stream: ReadableStream.from(breaking()) }),
-  })
+  const model = guarded(streaming(breaking()))
   const parts = []
   await assert.rejects(partsOf(model, parts), /connection reset/)
   assert.equal(textOf(parts), HELD)
@@ -131,7 +132,7 @@ test('a tool call that was complete before the loop still runs', async () => {
     { type: 'text-start', id: 'a' },
     { type: 'text-delta', id: 'a', delta: LOOP },
   ]
-  const model = guarded({ specificationVersion: 'v3', doStream: async () => ({ stream: ReadableStream.from(parts) }) })
+  const model = guarded(streaming(parts))
   const result = streamText({ model, tools, prompt: 'Go' })
   assert.equal((await result.toolResults)[0].output, 'written')
   assert.equal(await result.text, TRIMMED)

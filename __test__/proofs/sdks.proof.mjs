@@ -13,7 +13,11 @@ for (const packages of GENERATIONS) {
   test(packages, async (t) => {
     const project = createProject(t)
     const { env } = installHost()
-    await shell(`npm install --ignore-scripts "${packedTarball()}" ${packages} @types/node@24`, project, env)
+    await shell(
+      `npm install --ignore-scripts "${packedTarball()}" ${packages} @types/node@24 fast-check@4`,
+      project,
+      env,
+    )
     assertTypesFit(project, readFileSync(join(root, '__test__/package/consumer.ts'), 'utf8'), { skipLibCheck: true })
 
     for (const folder of ['package', 'support'])

@@ -2,7 +2,8 @@
 const { Block } = require('./block.js')
 
 /** @import { Setup } from './block' */
-/** @import { ChatChoice, ChatDelta, FinalChoice, FinalMessage, ToolCallDelta } from './types' */
+/** @import { ChatChoice, ChatDelta, FinalChoice, FinalMessage, FunctionDelta, ToolCallDelta } from './types' */
+/** @typedef {NonNullable<FinalMessage['tool_calls']>[number]} ToolCall */
 /** @typedef {typeof FIELDS[number]} Field */
 
 /** DeepSeek streams its reasoning in the first; vLLM and OpenRouter use the second. */
@@ -18,8 +19,12 @@ class GuardedChoice {
   /** The format never says where a call ends, so one counts as open until the choice does. */
   #callIsOpen = false
   #answerBegan = false
-  /** @type {Map<unknown, NonNullable<FinalMessage['tool_calls']>[number]>} */
-  #calls = new Map()
+  /** @type {ToolCall[]} */
+  #calls = []
+  /** The latest call under each index. @type {Map<number | undefined, ToolCall>} */
+  #callAt = new Map()
+  /** The one call of the older format. @type {FinalMessage['function_call']} */
+  #functionCall
   #refusal = ''
   #cut = false
   #index
@@ -53,6 +58,7 @@ class GuardedChoice {
       const ends = Boolean(choice.finish_reason) || (endsReasoning && field !== 'content')
       const text = original[field]
       const written = typeof text === 'string' ? text : ''
+      if (!written && !ends) continue
       const shown = this.#guardField(field, written, ends)
       if (shown !== written) delta = { ...delta, [field]: shown }
     }
@@ -84,15 +90,15 @@ class GuardedChoice {
     const [reasoning_content, reasoning, content] = FIELDS.map((field) =>
       (this.#blocks[field] ?? []).reduce((text, block) => text + block.text, ''),
     )
-    const tool_calls = [...this.#calls.values()]
     /** @type {FinalMessage} */
     const message = {
       role: 'assistant',
-      content: content || (tool_calls.length > 0 ? null : ''),
+      content: content || (this.#callIsOpen ? null : ''),
       ...(reasoning_content && { reasoning_content }),
       ...(reasoning && { reasoning }),
       ...(this.#refusal && { refusal: this.#refusal }),
-      ...(tool_calls.length > 0 && { tool_calls }),
+      ...(this.#calls.length > 0 && { tool_calls: this.#calls }),
+      ...(this.#functionCall && { function_call: this.#functionCall }),
     }
     const leaks = this.#allBlocks().flatMap((block) => block.leak ?? [])
     return { index: this.#index, message, finish_reason: this.finishReason, loop: this.loop, leaks }
@@ -111,7 +117,7 @@ class GuardedChoice {
       this.#blocks[field] = [...(this.#blocks[field] ?? []), block]
     }
     if (ends && !this.#callIsOpen) return block.end(text)
-    const shown = text && block.push(text, this.#callIsOpen)
+    const shown = block.push(text, this.#callIsOpen)
     this.#cut ||= block.ended
     return ends ? shown + block.end() : shown
   }
@@ -129,25 +135,37 @@ class GuardedChoice {
   /** @param {ChatDelta} delta */
   #collect({ tool_calls, function_call, refusal }) {
     if (refusal) this.#refusal += refusal
-    if (function_call) this.#callIsOpen = true
+    if (function_call?.name || function_call?.arguments) {
+      this.#callIsOpen = true
+      this.#functionCall = extended(this.#functionCall, function_call)
+    }
     if (tool_calls) for (const call of tool_calls) this.#collectCall(call)
   }
 
   /** @param {ToolCallDelta} delta */
   #collectCall({ index, id, type: _, function: piece, ...extras }) {
     this.#callIsOpen = true
-    // Some gateways number no calls: a new id then starts the next one.
-    const key = index ?? (id || [...this.#calls.keys()].at(-1))
-    const call = this.#calls.get(key) ?? { id: '', type: 'function', function: { name: '', arguments: '' } }
-    this.#calls.set(key, Object.assign(call, extras))
-    call.id ||= id ?? ''
-    call.function.name ||= piece?.name ?? ''
-    call.function.arguments += piece?.arguments ?? ''
+    let call = this.#callAt.get(index)
+    // Some gateways give every call the same index, or none: a name under a new id then starts the next one.
+    if (!call || (id && piece?.name && call.id && call.id !== id)) {
+      call = { id: '', type: 'function', function: extended() }
+      this.#calls.push(call)
+      this.#callAt.set(index, call)
+    }
+    Object.assign(call, extras, { id: call.id || id || '', function: extended(call.function, piece) })
   }
 
   #allBlocks() {
     return FIELDS.flatMap((field) => this.#blocks[field] ?? [])
   }
+}
+
+/**
+ * @param {ToolCall['function']} [soFar]
+ * @param {FunctionDelta | null} [piece]
+ */
+function extended(soFar = { name: '', arguments: '' }, piece = null) {
+  return { name: soFar.name || piece?.name || '', arguments: soFar.arguments + (piece?.arguments ?? '') }
 }
 
 exports.GuardedChoice = GuardedChoice

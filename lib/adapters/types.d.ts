@@ -22,11 +22,16 @@ export interface GuardStreamOptions extends AdapterOptions {
   n?: number
 }
 
+export interface FunctionDelta {
+  name?: string | null
+  arguments?: string | null
+}
+
 export interface ToolCallDelta {
   index?: number
   id?: string | null
   type?: string | null
-  function?: { name?: string | null; arguments?: string | null } | null
+  function?: FunctionDelta | null
 }
 
 export interface ChatDelta {
@@ -36,7 +41,7 @@ export interface ChatDelta {
   reasoning?: string | null
   refusal?: string | null
   tool_calls?: readonly ToolCallDelta[] | null
-  function_call?: object | null
+  function_call?: FunctionDelta | null
 }
 
 export interface ChatChoice {
@@ -62,6 +67,7 @@ export interface FinalMessage {
   reasoning?: string
   refusal?: string
   tool_calls?: { id: string; type: 'function'; function: { name: string; arguments: string } }[]
+  function_call?: { name: string; arguments: string }
 }
 
 export interface FinalChoice {
