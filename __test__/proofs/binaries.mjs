@@ -2,8 +2,8 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { binaryName } from '../../lib/native.js'
-import { compileAddon, platforms } from '../../scripts/addon.mjs'
-import { cache, crossEnv } from './tools.mjs'
+import { compileAddon, platforms, root } from '../../scripts/addon.mjs'
+import { crossEnv } from './tools.mjs'
 
 const BUILD_STD = ['-Zbuild-std=std,panic_unwind']
 
@@ -13,7 +13,7 @@ const ROUTES = {
   'linux-x64-musl': { cargoArgs: BUILD_STD },
 }
 
-export const binaries = join(cache, 'binaries')
+const binaries = join(root, 'target', 'binaries')
 
 /** Builds the checkout's source, which is quick when nothing changed. Returns the binary's path. */
 export function crossBuild(platform) {

@@ -1,4 +1,4 @@
-// The proofs' tools. Each is installed on first use into a cache folder, which also keeps the build folders.
+// The proofs' tools. Each is installed on first use into a cache folder.
 import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
@@ -61,7 +61,8 @@ export function crossEnv() {
   return {
     ...process.env,
     PATH: [join(rust, 'bin'), zigFolder(), process.env.PATH].join(delimiter),
-    CARGO_TARGET_DIR: join(cache, 'target'),
+    // Not in the cache: cargo goes by file times, and would take another checkout's build for this one's.
+    CARGO_TARGET_DIR: join(root, 'target', 'cross'),
     // For -Zbuild-std, on targets that have no prebuilt standard library there.
     RUSTC_BOOTSTRAP: '1',
   }
