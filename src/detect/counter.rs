@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use super::Loop;
 use super::history::Recent;
 use super::layout::{Layout, Style};
-use super::units::{Makeup, is_one_of, numeral_value};
+use super::units::{Makeup, has_clause, numeral_value};
 
 /// The most numbers that one copy may hold.
 const MAX_PERIOD: usize = 128;
@@ -17,31 +17,19 @@ const REMEMBERED: usize = 4 * MAX_PERIOD;
 const SLOTS: usize = 512;
 
 /// A run is a loop once it has this many copies and is this many times the base evidence long.
-struct Evidence {
-    copies: usize,
-    length: f64,
-}
+type Evidence = (usize, f64);
 
 /// One number counts, and all else is the same: nothing is being worked out.
-const BARE_COUNT: Evidence = Evidence {
-    copies: 8,
-    length: 1.75,
-};
-const BARE_COUNT_IN_CODE: Evidence = Evidence {
-    copies: 40,
-    length: 1.75,
-};
+const BARE_COUNT: &[Evidence] = &[(4, 1.5)];
+const BARE_COUNT_IN_CODE: &[Evidence] = &[(40, 1.5)];
 /// Several numbers step together, as in an honest search that tries one value after another.
-const SEARCH: Evidence = Evidence {
-    copies: 12,
-    length: 6.0,
-};
-/// Rows, records and bare numbers, which are often asked for by the hundred.
-const DATA: Evidence = Evidence {
-    copies: 1100,
-    length: 20.0,
-};
+const SEARCH: &[Evidence] = &[(12, 6.0), (60, 1.5)];
+const SEARCH_IN_CODE: &[Evidence] = &[(260, 6.0)];
+/// Rows, records and bare numbers, which are asked for by the hundred.
+const DATA: &[Evidence] = &[(1100, 20.0)];
 
+/// A key in JSON or Python, a closing tag, a cell.
+const RECORD_SIGNS: [[u8; 2]; 5] = [*b"\":", *b"':", *b"</", *b"/>", *b" |"];
 const MIN_LETTERS_PER_COPY: usize = 8;
 
 #[derive(Clone, Copy, Default)]
@@ -155,7 +143,8 @@ impl Counter {
             length / period + 2,
             (recent.now() - cut) as f64 / self.base_evidence as f64,
         );
-        let is_enough = |needed: Evidence| copies >= needed.copies && chars >= needed.length;
+        let is_enough =
+            |ways: &[Evidence]| ways.iter().any(|way| copies >= way.0 && chars >= way.1);
         let copy = recent.slice(self.numbers[period].end..number.end);
         (length % period == 0
             && is_enough(BARE_COUNT)
@@ -183,20 +172,34 @@ impl Counter {
     }
 
     /// `None` if no number moves: that is an exact cycle.
-    fn evidence(&self, copy: &[u16], style: Style) -> Option<Evidence> {
+    fn evidence(&self, copy: &[u16], style: Style) -> Option<&'static [Evidence]> {
         let period = self.run.period;
-        let moving = (0..period)
-            .filter(|&age| self.numbers[age].value != self.numbers[age + period].value)
-            .count();
+        let steps = || {
+            (0..period).map(|age| {
+                self.numbers[age]
+                    .value
+                    .wrapping_sub(self.numbers[age + period].value)
+            })
+        };
+        let moving = steps().filter(|&step| step != 0).count();
+        // Seven list items in a copy are seven numbers that each move by seven.
+        let is_one_count =
+            steps().all(|step| step == 0 || step.cast_signed().unsigned_abs() as usize == moving);
         let is_record = style == Style::Table
-            || copy.iter().any(|&unit| is_one_of(unit, "|{<")) && style == Style::Code;
-        Some(match (moving, style) {
-            (0, _) => return None,
-            _ if is_record || Makeup::of(copy).letters < MIN_LETTERS_PER_COPY => DATA,
-            (1, Style::Code) => BARE_COUNT_IN_CODE,
-            (1, _) => BARE_COUNT,
-            _ => SEARCH,
-        })
+            || copy
+                .windows(2)
+                .any(|pair| RECORD_SIGNS.iter().any(|sign| sign.map(u16::from) == pair));
+
+        Some(
+            match (is_one_count, style == Style::Code && !has_clause(copy)) {
+                _ if moving == 0 => return None,
+                _ if is_record || Makeup::of(copy).letters < MIN_LETTERS_PER_COPY => DATA,
+                (true, true) => BARE_COUNT_IN_CODE,
+                (true, false) => BARE_COUNT,
+                (false, true) => SEARCH_IN_CODE,
+                (false, false) => SEARCH,
+            },
+        )
     }
 }
 

@@ -1,4 +1,4 @@
-//! Exact cycles: the same unit, back to back, three times or more.
+//! Exact cycles: the same unit, back to back, into a third copy.
 //!
 //! The grams propose a period, and it is followed for as long as the text obeys it. A requested grid is exactly
 //! periodic too, so the less a unit looks like language, the longer the run must be.
@@ -9,10 +9,11 @@ use super::history::Recent;
 use super::layout::Layout;
 use super::units::{Makeup, NEWLINE, class, is_one_of};
 
-const MIN_COPIES: usize = 3;
+/// Two copies are a before and an after; half-way through a third there is no doubt.
+const MIN_HALF_COPIES: usize = 5;
 
 // In multiples of `cycleMinChars`.
-const CODE_EVIDENCE: f64 = 1.5;
+const CODE_EVIDENCE: f64 = 1.25;
 const FLOOD_EVIDENCE: f64 = 1.5;
 const NUMBERS_EVIDENCE: f64 = 5.0;
 const GRID_EVIDENCE: f64 = 12.0;
@@ -59,7 +60,7 @@ impl Cycle {
         }
         let run = self.run.as_mut()?;
         let length = recent.now() - run.start;
-        if length < self.min_chars.max(MIN_COPIES * run.period) {
+        if length < self.min_chars.max(MIN_HALF_COPIES * run.period / 2) {
             return None;
         }
         let unit = recent.last(run.period);
@@ -96,7 +97,7 @@ impl Run {
 
     fn to_loop(&self, recent: Recent) -> Box<Loop> {
         // The start may have left the history, but any later copy has the same boundaries.
-        let skipped = ((recent.now() - self.start) / self.period - MIN_COPIES) * self.period;
+        let skipped = ((recent.now() - self.start) / self.period - 2) * self.period;
         let end = recent.boundary_from(self.start + skipped + self.period, self.period);
         Loop::new(
             "cycle",

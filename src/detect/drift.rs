@@ -3,25 +3,34 @@
 //! Stale grams add to a score and fresh ones take from it. Honest work reuses old text too, when it walks a chain of
 //! names, lists moves or redrafts code. That text is not made of sentences, so it adds far less.
 
+use std::ops::Range;
+
 use super::Loop;
 use super::grams::{Recurrence, STRIDE};
 use super::history::Recent;
-use super::layout::Layout;
-use super::units::Makeup;
+use super::layout::{Layout, Style};
+use super::units::{Makeup, class, has_clause};
 
 /// The score that makes a loop, in multiples of the base evidence.
-const EVIDENCE: f64 = 3.0;
-const FRESH_PENALTY: f64 = 2.0;
+const EVIDENCE: f64 = 1.5;
+
+// What a fresh gram takes away.
+const PENALTY: f64 = 2.0;
+/// A new number in an old sentence makes ten grams fresh, and says little.
+const NEW_NUMBER_PENALTY: f64 = 0.5;
 
 // What a stale gram adds.
 const PROSE_GAIN: f64 = 1.0;
-const FENCED_PROSE_GAIN: f64 = 0.75;
-const LISTING_GAIN: f64 = 1.0 / 8.0;
-const DATA_GAIN: f64 = 1.0 / 24.0;
+const CODE_GAIN: f64 = 0.5;
+const LISTING_GAIN: f64 = 1.0 / 16.0;
+const DATA_GAIN: f64 = 1.0 / 32.0;
+/// What any unit of a blank stretch adds.
+const BLANK_GAIN: f64 = 1.25;
 
 /// How much text is looked at to tell prose from a listing.
 const STYLE_SPAN: usize = 64;
-const PROSE_LETTERS_PER_SIGN: usize = 8;
+/// Small letters per sign, digit or capital: a listing has up to the first, prose from the second.
+const LETTERS_PER_SIGN: Range<f64> = 3.0..5.0;
 /// This many fresh strides in a row are new content, which a cut must keep.
 const NEW_CONTENT_STRIDES: usize = 3;
 
@@ -55,13 +64,14 @@ impl Drift {
         if is_fresh && (self.score == 0.0 || self.fresh_strides >= NEW_CONTENT_STRIDES) {
             self.stale_since = recent.now();
         }
-        let loss = FRESH_PENALTY * f64::from(seen.fresh);
-        let stale = f64::from(seen.stale);
-        if self.score + stale <= loss {
+        let (stale, fresh) = (f64::from(seen.stale), f64::from(seen.fresh));
+        // Most strides cannot lift the score whatever they are made of, and are spared a closer look.
+        let ends_blank = recent.last(4).iter().all(|&unit| class(unit).is_space());
+        if self.score + stale <= NEW_NUMBER_PENALTY * fresh && !ends_blank {
             self.score = 0.0;
             return None;
         }
-        self.score = (self.score + stale * gain(recent.last(STYLE_SPAN), layout) - loss).max(0.0);
+        self.score = (self.score + change(stale, fresh, recent, layout)).max(0.0);
         (self.score >= self.needed).then(|| {
             let cut = recent.boundary_from(self.stale_since, usize::MAX);
             Loop::new("drift", cut, recent.since(cut), recent)
@@ -69,23 +79,37 @@ impl Drift {
     }
 }
 
-fn gain(text: &[u16], layout: &Layout) -> f64 {
-    let makeup = Makeup::of(text);
+fn change(stale: f64, fresh: f64, recent: Recent, layout: &Layout) -> f64 {
+    let makeup = Makeup::of(recent.last(STYLE_SPAN));
     if makeup.is_blank() {
-        FENCED_PROSE_GAIN
-    } else if 4 * makeup.letters < text.len() {
+        return BLANK_GAIN * STRIDE as f64;
+    }
+    let letters = makeup.letters - makeup.capitals;
+    let gain = if letters < STYLE_SPAN / 4 {
         DATA_GAIN
-    } else if 2 * makeup.letters < text.len() {
+    } else if letters < STYLE_SPAN / 2 {
         LISTING_GAIN
     } else {
-        let prose = makeup.letters as f64 / (PROSE_LETTERS_PER_SIGN * makeup.signs) as f64;
-        (prose * prose * prose).clamp(
+        let Range { start, end } = LETTERS_PER_SIGN;
+        let ratio = letters as f64 / (makeup.signs + makeup.capitals) as f64;
+        let prose = if has_clause(recent.last(2 * STYLE_SPAN)) {
+            1.0
+        } else {
+            (ratio - start) / (end - start)
+        };
+        prose.clamp(
             LISTING_GAIN,
-            if layout.in_fence() {
-                FENCED_PROSE_GAIN
+            if layout.style(recent) == Style::Code {
+                CODE_GAIN
             } else {
                 PROSE_GAIN
             },
         )
-    }
+    };
+    let penalty = if makeup.digits > 0 && gain >= CODE_GAIN {
+        NEW_NUMBER_PENALTY
+    } else {
+        PENALTY
+    };
+    gain * stale - penalty * fresh
 }

@@ -8,7 +8,7 @@ pub const STRIDE: usize = 32;
 /// The longest distance that is reported.
 pub const MAX_PERIOD: usize = 16_384;
 /// A gram counts as seen again only within this distance.
-const HORIZON: u32 = 2_000;
+const HORIZON: u32 = 1_500;
 /// A gram that has been seen this often before is stale.
 const STALE_COUNT: u32 = 4;
 

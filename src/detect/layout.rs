@@ -21,6 +21,8 @@ pub struct Layout {
 
 /// Enough of a line to tell its style.
 const HEAD: usize = 64;
+/// A longer line in a fence is no code, but the text of an answer in JSON.
+const MAX_CODE_LINE: usize = 300;
 
 impl Layout {
     pub fn in_fence(&self) -> bool {
@@ -29,10 +31,14 @@ impl Layout {
 
     /// The style of the current line.
     pub fn style(&self, recent: Recent) -> Style {
-        if self.in_fence() {
-            return Style::Code;
-        }
         let line = recent.since(self.line_start);
+        if self.in_fence() {
+            return if line.len() > MAX_CODE_LINE {
+                Style::Item
+            } else {
+                Style::Code
+            };
+        }
         let line = &line[..line.len().min(HEAD)];
         let text = trim_start(line);
         match text.first() {

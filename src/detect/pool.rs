@@ -9,14 +9,17 @@ use std::collections::VecDeque;
 use super::Loop;
 use super::history::Recent;
 use super::layout::{Layout, Style};
-use super::units::{class, is_one_of, trim};
+use super::units::{Makeup, class, is_one_of, trim};
 use crate::options::DetectorOptions;
 
 const MAX_FILLER_UNITS: usize = 48;
 /// Two or three answers in any order ("Yes.", "No.") are data.
 const MIN_DISTINCT: usize = 3;
 const MANY_COPIES: usize = 5;
-const BRIEF_UNITS: usize = 20;
+/// Shuffled phrases that are longer on average may be facts, gone through again in another order.
+const BRIEF_LETTERS: usize = 17;
+/// Chinese phrases can say more than that and still be filler, if they come a third time.
+const SHORT_UNITS: usize = 16;
 /// How many windows a pool must last where its phrases are list items, code or not sentences.
 const PATIENT_WINDOWS: usize = 5;
 /// How many windows back a cut can go.
@@ -30,7 +33,10 @@ struct Phrase {
     end: usize,
     /// Of its letters; 0 if it cannot be filler.
     hash: u32,
+    letters: usize,
     is_sentence: bool,
+    /// Which copy it is, from 1.
+    copy: usize,
     recurs: bool,
     /// It follows another phrase than it did the last time.
     is_reordered: bool,
@@ -83,11 +89,17 @@ impl Pool {
             start,
             end,
             hash,
+            letters: if hash == 0 {
+                0
+            } else {
+                Makeup::of(text).letters
+            },
             is_sentence,
+            copy: 1,
             recurs: false,
             is_reordered: false,
         });
-        if self.filler < self.min_filler || self.phrases.len() < self.window {
+        if self.filler < self.min_filler {
             self.streak = 0;
             return None;
         }
@@ -111,6 +123,7 @@ impl Pool {
                 .position(|it| it.hash == phrase.hash)
         {
             phrase.recurs = true;
+            phrase.copy += self.phrases[age].copy;
             phrase.is_reordered = self
                 .phrases
                 .get(age + 1)
@@ -129,12 +142,16 @@ impl Pool {
         distinct.sort_by_key(|it| it.hash);
         distinct.dedup_by_key(|it| it.hash);
         let is_shuffled = 3 * filler().filter(|it| it.is_reordered).count() >= self.filler;
-        let are_sentences = 2 * filler().filter(|it| it.is_sentence).count() > self.filler;
-        let are_brief =
-            filler().map(|it| it.end - it.start).sum::<usize>() <= BRIEF_UNITS * self.filler;
-        let has_many_copies = self.filler >= MANY_COPIES * distinct.len();
+        let most =
+            |test: fn(&Phrase) -> bool| 2 * filler().filter(|it| test(it)).count() > self.filler;
+        let are_sentences = most(|it| it.is_sentence);
+        let mean = |measure: fn(&Phrase) -> usize| {
+            distinct.iter().map(|it| measure(it)).sum::<usize>() / distinct.len()
+        };
+        let is_idle = mean(|it| it.letters) <= BRIEF_LETTERS
+            || mean(|it| it.end - it.start) <= SHORT_UNITS && most(|it| it.copy >= 3);
         let is_pool = distinct.len() >= MIN_DISTINCT
-            && (has_many_copies || is_shuffled && (are_sentences || are_brief));
+            && (self.filler >= MANY_COPIES * distinct.len() || is_shuffled && is_idle);
         self.streak = if is_pool { self.streak + 1 } else { 0 };
         if self.streak
             <= if are_sentences {

@@ -11,6 +11,7 @@ const DENSE: u8 = 4;
 const DIGIT: u8 = 8;
 const SPACE: u8 = 16;
 const STOP: u8 = 32;
+const CAPITAL: u8 = 64;
 
 /// How many letters a dense character counts for.
 const DENSE_WEIGHT: usize = 3;
@@ -45,7 +46,8 @@ const fn classify(character: char) -> u8 {
         '0'..='9' | '０'..='９' => MARK | DIGIT,
         '十' | '百' | '千' => MARK | LETTER | DENSE,
         '×' | '÷' => 0,
-        'a'..='z' | 'A'..='Z' | '\u{c0}'..='\u{1fff}' => LETTER,
+        'A'..='Z' => LETTER | CAPITAL,
+        'a'..='z' | '\u{c0}'..='\u{1fff}' => LETTER,
         '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}' | '\u{f900}'..='\u{faff}' => {
             LETTER | DENSE
         }
@@ -141,11 +143,19 @@ pub fn trim(text: &[u16]) -> &[u16] {
             .count()]
 }
 
+/// Whether the text holds enough words in a row to be part of a sentence.
+pub fn has_clause(text: &[u16]) -> bool {
+    const CLAUSE_UNITS: usize = 28;
+    text.split(|&unit| !class(unit).is_plain())
+        .any(|run| trim(run).len() >= CLAUSE_UNITS)
+}
+
 /// What a stretch of text is made of.
 #[derive(Default)]
 pub struct Makeup {
     /// By [`Class::weight`].
     pub letters: usize,
+    pub capitals: usize,
     pub digits: usize,
     /// Everything but letters and white space, digits included.
     pub signs: usize,
@@ -157,6 +167,7 @@ impl Makeup {
         for &unit in text {
             let class = class(unit);
             makeup.letters += class.weight();
+            makeup.capitals += usize::from(class.0 & CAPITAL != 0);
             makeup.digits += usize::from(class.is_digit());
             makeup.signs += usize::from(class.0 & (LETTER | SPACE) == 0);
         }
