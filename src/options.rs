@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+use crate::guard::Kind;
+
 /// The thresholds and switches that the core acts on.
 #[derive(Clone, Debug, Deserialize)]
 pub struct Settings {
@@ -26,6 +28,16 @@ pub enum Watch {
     Both,
     Reasoning,
     Text,
+}
+
+impl Watch {
+    pub fn covers(self, kind: Kind) -> bool {
+        match self {
+            Self::Both => true,
+            Self::Reasoning => kind == Kind::Reasoning,
+            Self::Text => kind == Kind::Text,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

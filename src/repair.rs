@@ -1,12 +1,17 @@
 //! Takes loops and markup out of a block that is already complete.
+//!
+//! A live stream is stopped at its first loop. A stored one ran on, and one loop in ten ends by itself, so here each
+//! loop is followed to its end and the text after it is kept.
 
+use crate::detect::{Detector, Loop};
 use crate::guard::{Guard, Kind};
-use crate::options::{Settings, Watch};
-use crate::sanitizer::Leak;
+use crate::options::Settings;
+use crate::sanitizer::{Leak, Report};
 
 pub struct Repair {
     /// No markup, one copy of each loop, and whatever came after it. May be blank.
     pub text: Vec<u16>,
+    /// In order, and apart from each other.
     pub loops: Vec<LoopSpan>,
     pub leak: Leak,
     pub markup: Vec<u16>,
@@ -22,42 +27,94 @@ pub struct LoopSpan {
     pub sample: Vec<u16>,
 }
 
-/// Returns `None` for a healthy block.
+/// The detector is fed this much at a time, so that it does not read far past a loop.
+const STEP_UNITS: usize = 32;
+
+/// Returns `None` for a healthy block, which the result of a repair always is.
 pub fn repair(original: &[u16], kind: Kind, settings: &Settings) -> Option<Repair> {
+    let mut repair = repair_once(original, kind, settings)?;
+    // With a loop gone, its two sides meet and can make another.
+    while let Some(again) = repair_once(&repair.text, kind, settings) {
+        repair.text = again.text;
+        for span in again.loops.into_iter().rev() {
+            insert_later_span(&mut repair.loops, span);
+        }
+    }
+    Some(repair)
+}
+
+fn repair_once(original: &[u16], kind: Kind, settings: &Settings) -> Option<Repair> {
     let mut guard = Guard::new(settings);
-    let mut buffer = Vec::new();
-    let mut text = guard.push(original, &mut buffer).to_vec();
-    let report = guard.finish(&mut buffer);
-    text.extend_from_slice(&buffer);
-    let markup_at = (text.len() < original.len()).then(|| {
-        text.iter()
-            .zip(original)
-            .take_while(|(a, b)| a == b)
-            .count()
-    });
-    let watched = !matches!(
-        (settings.watch, kind),
-        (Watch::Text, Kind::Reasoning) | (Watch::Reasoning, Kind::Text)
-    );
-    let mut loops = Vec::new();
-    if let Some(found) = guard.take_loop().filter(|_| watched) {
-        let period = found.sample.len().min(found.cut);
-        let end = (found.at..text.len())
-            .find(|&i| text[i] != text[i - period])
-            .unwrap_or(text.len());
-        text.drain(found.cut..end);
-        loops.push(LoopSpan {
+    let (mut buffer, mut tail) = (Vec::new(), Vec::new());
+    let shown = guard.push(original, &mut buffer);
+    let Report { leak, removed, .. } = guard.finish(&mut tail);
+    let first = guard.take_loop().filter(|_| settings.watch.covers(kind));
+    let has_markup = shown.len() + tail.len() < original.len();
+    if first.is_none() && !has_markup {
+        return None;
+    }
+    let clean = [shown, &tail].concat();
+    let loops = first.map_or_else(Vec::new, |first| loop_spans(&clean, *first, settings));
+    let text = without(&clean, &loops);
+    let same_start = clean.iter().zip(original).take_while(|(a, b)| a == b);
+    (text.len() < original.len()).then(|| Repair {
+        text,
+        loops,
+        leak,
+        markup: removed,
+        markup_at: has_markup.then(|| same_start.count()),
+    })
+}
+
+/// `first` is the guard's, since only the guard sees a flood of markup.
+fn loop_spans(text: &[u16], first: Loop, settings: &Settings) -> Vec<LoopSpan> {
+    let mut spans = Vec::<LoopSpan>::new();
+    let Some(mut detector) = Detector::new(settings) else {
+        return spans;
+    };
+    let (mut next, mut read) = (Some(first), 0);
+    while let Some(found) = next {
+        let end = found.end(text);
+        let resume = end.max(found.at).max(read);
+        detector.pass_over(&text[read..resume]);
+        read = resume;
+        spans.push(LoopSpan {
             rule: found.rule,
             start: found.cut,
             end,
             sample: found.sample,
         });
+        next = text[resume..].chunks(STEP_UNITS).find_map(|step| {
+            read += step.len();
+            detector.push(step).map(|found| *found)
+        });
     }
-    (text.len() < original.len()).then_some(Repair {
-        text,
-        loops,
-        leak: report.leak,
-        markup: report.removed,
-        markup_at,
-    })
+    spans
+}
+
+fn without(text: &[u16], spans: &[LoopSpan]) -> Vec<u16> {
+    let (mut kept, mut from) = (Vec::new(), 0);
+    for span in spans {
+        kept.extend_from_slice(&text[from..span.start]);
+        from = span.end;
+    }
+    kept.extend_from_slice(&text[from..]);
+    kept
+}
+
+/// `span` is placed in the text without `spans`. It takes the place of those that it covers.
+fn insert_later_span(spans: &mut Vec<LoopSpan>, mut span: LoopSpan) {
+    let (mut before, mut covered) = (0, 0);
+    for earlier in spans.iter() {
+        let length = earlier.end - earlier.start;
+        if earlier.start <= span.start {
+            (span.start, before) = (span.start + length, before + 1);
+        } else if earlier.start < span.end {
+            covered += 1;
+        } else {
+            break;
+        }
+        span.end += length;
+    }
+    spans.splice(before..before + covered, [span]);
 }

@@ -141,12 +141,15 @@ impl Counter {
         self.run.cut = Some(cut);
         let (copies, chars) = (
             length / period + 2,
-            (recent.now() - cut) as f64 / self.base_evidence as f64,
+            number.end.saturating_sub(cut) as f64 / self.base_evidence as f64,
         );
         let is_enough =
             |ways: &[Evidence]| ways.iter().any(|way| copies >= way.0 && chars >= way.1);
         let copy = recent.slice(self.numbers[period].end..number.end);
+        // A number far past the run is no sign that it goes on.
+        let is_current = recent.now() - number.end <= copy.len();
         (length % period == 0
+            && is_current
             && is_enough(BARE_COUNT)
             && is_enough(self.evidence(copy, layout.style(recent))?))
         .then(|| Loop::new("counter", cut, copy, recent))

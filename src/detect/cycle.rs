@@ -4,6 +4,7 @@
 //! periodic too, so the less a unit looks like language, the longer the run must be.
 
 use super::Loop;
+use super::extent::Shape;
 use super::grams::STRIDE;
 use super::history::Recent;
 use super::layout::Layout;
@@ -105,6 +106,7 @@ impl Run {
             recent.slice(end - self.period..end),
             recent,
         )
+        .shaped(Shape::Periodic(self.period))
     }
 }
 

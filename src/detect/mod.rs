@@ -9,6 +9,7 @@ mod bag;
 mod counter;
 mod cycle;
 mod drift;
+mod extent;
 mod grams;
 mod history;
 mod layout;
@@ -20,6 +21,7 @@ mod tolerance;
 mod units;
 
 use crate::options::{DetectorOptions, RepeaterOptions, Settings};
+pub use extent::Shape;
 use grams::STRIDE;
 pub use history::HISTORY;
 use history::{History, MAX_UNREAD, Recent};
@@ -38,6 +40,7 @@ pub struct Loop {
     /// How much text it took to be sure.
     pub at: usize,
     pub sample: Vec<u16>,
+    pub shape: Shape,
 }
 
 impl Loop {
@@ -51,7 +54,13 @@ impl Loop {
             cut: recent.whole(cut),
             at: recent.now(),
             sample,
+            shape: Shape::Recurring,
         })
+    }
+
+    fn shaped(mut self: Box<Self>, shape: Shape) -> Box<Self> {
+        self.shape = shape;
+        self
     }
 }
 
@@ -121,6 +130,15 @@ impl Detector {
             return None;
         }
         self.append_and_read(text)
+    }
+
+    /// Reads `text` for its layout alone, and starts afresh after it.
+    pub fn pass_over(&mut self, text: &[u16]) {
+        self.rules = Rules::default();
+        self.append_and_read(text);
+        self.floor = self.history.end();
+        self.read = self.floor;
+        self.rules = Rules::new(&self.selection, self.floor);
     }
 
     fn append_and_read(&mut self, text: &[u16]) -> Option<Box<Loop>> {

@@ -31,6 +31,7 @@ impl Selection {
     }
 }
 
+#[derive(Default)]
 pub struct Rules {
     exact: Option<(Grams, Cycle)>,
     inexact: Option<Inexact>,

@@ -1,8 +1,9 @@
 //! Word salad: an endless chain of words with no punctuation, which often repeats nothing.
 
 use super::Loop;
+use super::extent::Shape;
 use super::history::Recent;
-use super::units::{class, is_one_of};
+use super::units::class;
 
 /// In multiples of the base evidence. The longest honest run measured has 1,829 characters.
 const EVIDENCE: usize = 5;
@@ -30,12 +31,11 @@ impl Salad {
         if recent.now() - self.earliest < self.needed {
             return None;
         }
-        let is_word = |unit: u16| class(unit).is_plain() || is_one_of(unit, "-'");
         let length = recent
             .since(self.earliest)
             .iter()
             .rev()
-            .take_while(|&&unit| is_word(unit))
+            .take_while(|&&unit| class(unit).joins_words())
             .count();
         self.earliest = recent.now() - length;
         if length < self.needed {
@@ -48,7 +48,7 @@ impl Salad {
             .count();
         (words * MAX_WORD_UNITS >= length).then(|| {
             let cut = recent.boundary_from(recent.now() - length + KEPT_UNITS, usize::MAX);
-            Loop::new("word-salad", cut, recent.since(cut), recent)
+            Loop::new("word-salad", cut, recent.since(cut), recent).shaped(Shape::Unpunctuated)
         })
     }
 }

@@ -12,6 +12,8 @@ const DIGIT: u8 = 8;
 const SPACE: u8 = 16;
 const STOP: u8 = 32;
 const CAPITAL: u8 = 64;
+/// A hyphen or an apostrophe.
+const JOINER: u8 = 128;
 
 /// How many letters a dense character counts for.
 const DENSE_WEIGHT: usize = 3;
@@ -45,6 +47,7 @@ const fn classify(character: char) -> u8 {
         '.' | '!' | '?' | '。' | '！' | '？' | '；' | '…' => MARK | STOP,
         '0'..='9' | '０'..='９' => MARK | DIGIT,
         '十' | '百' | '千' => MARK | LETTER | DENSE,
+        '-' | '\'' => JOINER,
         '×' | '÷' => 0,
         'A'..='Z' => LETTER | CAPITAL,
         'a'..='z' | '\u{c0}'..='\u{1fff}' => LETTER,
@@ -77,6 +80,11 @@ impl Class {
         self.0 & DIGIT != 0
     }
 
+    /// A digit, or a Chinese character that writes a number.
+    pub fn is_numeral(self) -> bool {
+        self.0 & (MARK | STOP | SPACE) == MARK
+    }
+
     pub fn is_space(self) -> bool {
         self.0 & SPACE != 0
     }
@@ -88,6 +96,11 @@ impl Class {
     /// A letter or a space within a line.
     pub fn is_plain(self) -> bool {
         self.is_letter() || self.0 == SPACE
+    }
+
+    /// Part of a chain of words with no punctuation.
+    pub fn joins_words(self) -> bool {
+        self.is_plain() || self.0 == JOINER
     }
 
     /// How many letters it counts for.

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use crate::detect::{Detector, HISTORY, Loop};
+use crate::detect::{Detector, HISTORY, Loop, Shape};
 use crate::options::{DetectorOptions, Settings};
 
 pub struct MarkupFlood {
@@ -86,6 +86,7 @@ impl RawText {
             return None;
         }
         found.rule = "markup-flood";
+        found.shape = Shape::Recurring;
         found.cut = self.shown_offset(found.cut);
         found.at = self.shown_offset(found.at);
         Some(found)
