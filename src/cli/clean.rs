@@ -55,8 +55,8 @@ pub fn run(context: &Context) -> Result<(), Stop> {
     }
     if results.iter().any(Result::is_ok) {
         console.line(language.pick(
-            "To take it back: dsh-stream-guard undo",
-            "如需撤销：dsh-stream-guard undo",
+            "To take it back, run \"dsh-stream-guard undo\" with the same paths and --data.",
+            "如需撤销，请用相同的路径和 --data 运行“dsh-stream-guard undo”。",
         ));
     }
     Ok(())

@@ -10,7 +10,8 @@ use crate::logs::finding::{Fault, Finding};
 const TITLE_CHARS: usize = 60;
 
 pub fn local_time(time: Timestamp) -> String {
-    TimeZone::system().to_datetime(time)
+    TimeZone::system()
+        .to_datetime(time)
         .strftime("%Y-%m-%d %H:%M")
         .to_string()
 }

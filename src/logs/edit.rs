@@ -40,7 +40,7 @@ pub fn mend(rows: &str, cleaner: &Cleaner) -> Result<String, Problem> {
         block.kind.is_some() && !(message.data.interrupted && is_blank(&block.text()))
     });
 
-    let stored: Vec<_> = message.data.message.prose().collect();
+    let stored: Vec<_> = message.data.prose().collect();
     let kinds = stored.iter().map(|&(_, kind, _)| Some(kind));
     if has_stream && !kinds.eq(streamed.iter().map(|block| block.kind)) {
         return Err(mismatch());

@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 use serde_json::from_str;
 
 use super::encoding::BOM;
-use super::json::Literal;
+use super::json::{Literal, model_name};
 use crate::guard::Kind;
 
 pub const NEWEST_VERSION: u64 = 4;
@@ -67,6 +67,7 @@ impl<'a> Row<'a> {
         match &*type_of(json)? {
             "assistant/message" => {
                 let message: Box<MessageRow> = from_str(json).ok()?;
+                message.data.content()?;
                 single(message.seq, Body::Message(message))
             }
             "text-chunks" | "reasoning-chunks" | "tool-call-chunks" => {
@@ -143,39 +144,56 @@ pub struct MessageRow<'a> {
 }
 
 #[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
 pub struct MessageData<'a> {
     pub turn: Option<u64>,
     pub step: Option<u64>,
     #[serde(default)]
     pub interrupted: bool,
-    #[serde(borrow)]
-    pub message: Message<'a>,
+    message: Option<Message<'a>>,
+    /// Early v0 logs, which the host still opens, have these two in place of `message`.
+    content: Option<Vec<Block<'a>>>,
+    provenance: Option<Source<'a>>,
 }
 
 #[derive(Deserialize)]
-pub struct Message<'a> {
-    #[serde(borrow)]
+#[serde(bound(deserialize = "'de: 'a"))]
+struct Message<'a> {
     content: Vec<Block<'a>>,
-    #[serde(borrow, default)]
-    pub source: Source<'a>,
+    source: Option<Source<'a>>,
 }
 
-impl<'a> Message<'a> {
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+struct Source<'a> {
+    provider: Option<Literal<'a>>,
+    model: Option<Literal<'a>>,
+}
+
+impl<'a> MessageData<'a> {
+    fn content(&self) -> Option<&Vec<Block<'a>>> {
+        self.message
+            .as_ref()
+            .map(|message| &message.content)
+            .or(self.content.as_ref())
+    }
+
     /// The text and reasoning blocks, each with its position in the content.
     pub fn prose(&self) -> impl Iterator<Item = (usize, Kind, Literal<'a>)> {
-        let blocks = self.content.iter().enumerate();
+        let blocks = self.content().into_iter().flatten().enumerate();
         blocks.filter_map(|(position, block)| {
             Some((position, kind_named(&block.r#type)?, block.text?))
         })
     }
-}
 
-#[derive(Default, Deserialize)]
-pub struct Source<'a> {
-    #[serde(borrow)]
-    pub provider: Option<Literal<'a>>,
-    #[serde(borrow)]
-    pub model: Option<Literal<'a>>,
+    pub fn model(&self) -> String {
+        let source = self
+            .message
+            .as_ref()
+            .map_or(self.provenance, |message| message.source);
+        let Source { provider, model } = source.unwrap_or_default();
+        model_name(provider, model)
+    }
 }
 
 #[derive(Deserialize)]

@@ -6,7 +6,7 @@ use std::io::Read;
 use rayon::prelude::*;
 
 use super::finding::{Finding, Origin, examine};
-use super::json::{Literal, model_name};
+use super::json::Literal;
 use super::reader::{Batch, Place, Reader};
 use super::row::{self, Body, Header, MessageRow, Row};
 use super::{MAX_ROW_BYTES, Problem, encoding, text};
@@ -224,10 +224,9 @@ impl Part {
 
     fn add_message(&mut self, place: Place, row: &MessageRow, settings: Option<&Settings>) {
         let Some(settings) = settings else { return };
-        let (turn, step, message) = (row.data.turn, row.data.step, &row.data.message);
-        let model = model_name(message.source.provider, message.source.model);
+        let (turn, step, model) = (row.data.turn, row.data.step, row.data.model());
         let mut findings = Vec::new();
-        for (block, kind, text) in message.prose() {
+        for (block, kind, text) in row.data.prose() {
             for finding in examine(&text.units(), kind, settings) {
                 let time = row.time.map(|time| time as i64);
                 let origin = Some(Origin {
