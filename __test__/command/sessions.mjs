@@ -1,12 +1,17 @@
 // Writes session logs in the host's formats, v0 to v4.
+// @ts-nocheck The benchmark imports this, and tests have no types.
 
-export const CREATED = Date.UTC(2026, 8, 14, 9, 30)
+const CREATED = Date.UTC(2026, 8, 14, 9, 30)
 
 /**
  * The batches of rows of a session, as the host would write them: the header, then two batches for each reply. A reply
- * is an answer as a string, or has any of `reasoning`, `text`, `call` (a tool call's arguments), `model`, `interrupted`.
+ * is an answer as a string, or has any of `reasoning`, `text`, `call` (a tool call's arguments) and its `result`,
+ * `model` and `interrupted`. `split` cuts a text into runs of deltas.
  */
-export function sessionBatches(replies, { version = 0, id = 'session-1', title = 'Fix the build' } = {}) {
+export function sessionBatches(
+  replies,
+  { version = 0, id = 'session-1', title = 'Fix the build', split = inFives } = {},
+) {
   let seq = 0
   const event = (type, data, more) => ({ type, seq: seq++, time: CREATED + seq, data, ...more })
   const seeded = version >= 2 && { isSeeded: false }
@@ -16,18 +21,21 @@ export function sessionBatches(replies, { version = 0, id = 'session-1', title =
     const reply = typeof given === 'string' ? { text: given } : given
     const place = { turn: index + 1, step: 1 }
     const opening = [event('turn/start', { turn: place.turn }), event('step/start', place)]
-    const { stream, ...data } = response(reply, `message-${index}`)
+    const { stream, ...data } = response(reply, `message-${index}`, split)
     const firstChunk = seq
     const chunks = (version < 2 ? stream : []).map(({ type, chunk, time0, ...run }) => {
       if (chunk) return event('assistant/chunk', { ...place, chunk })
       seq += run.dt.length + 1
       return { type, seq0: seq - run.dt.length - 1, time0, data: { ...place, ...run } }
     })
-    const cited = version < 2 && { sourceEventSeqs: [[firstChunk, seq - 1]] }
+    const each = Array.from({ length: seq - firstChunk }, (_, offset) => firstChunk + offset)
+    const cited = version < 2 && { sourceEventSeqs: version === 0 ? each : [[firstChunk, seq - 1]] }
     const embedded = version >= 2 && { stream }
     const message = event('assistant/message', { ...place, ...data, ...embedded }, { ...cited, surfaceOp: 'append' })
+    const content = [{ type: 'text', text: reply.result }]
+    const results = reply.result ? [event('tool/result', { ...place, message: { role: 'tool', content } })] : []
     const closing = [event('step/end', place), event('turn/end', { turn: place.turn, reason: { kind: 'completed' } })]
-    batches.push([...opening, ...chunks.slice(0, 2)], [...chunks.slice(2), message, ...closing])
+    batches.push([...opening, ...chunks.slice(0, 2)], [...chunks.slice(2), message, ...results, ...closing])
   }
   return batches.map((rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join(''))
 }
@@ -35,7 +43,7 @@ export function sessionBatches(replies, { version = 0, id = 'session-1', title =
 /** The text of a plain log. */
 export const sessionLog = (replies, options) => sessionBatches(replies, options).join('')
 
-function response({ reasoning, text, call, model = 'flash', interrupted }, id) {
+function response({ reasoning, text, call, model = 'flash', interrupted }, id, split) {
   const content = [
     reasoning && { type: 'reasoning', text: reasoning },
     text && { type: 'text', text },
@@ -44,7 +52,7 @@ function response({ reasoning, text, call, model = 'flash', interrupted }, id) {
   const single = (chunk) => ({ type: 'chunk', time: CREATED, chunk })
   const stream = content.flatMap((block, index) => [
     single({ type: 'block-start', index, blockType: block.type }),
-    ...runs(block, index),
+    ...runs(block, index, split),
   ])
   const source = { kind: 'model', provider: 'gateway', model }
   const message = { role: 'assistant', content, source, id }
@@ -60,19 +68,23 @@ function response({ reasoning, text, call, model = 'flash', interrupted }, id) {
 }
 
 /** Deltas of five UTF-16 units, which split surrogate pairs, in runs of forty. */
-function runs({ type, text, id, name, arguments: json }, index) {
-  return (text ?? json).match(/.{1,200}/gs).map((part) => {
-    const members = part.match(/.{1,5}/gs)
-    const run = { type: `${type}-chunks`, time0: CREATED, index, dt: members.slice(1).map(() => 1) }
+const inFives = (text) => text.match(/.{1,200}/gs).map((part) => part.match(/.{1,5}/gs))
+
+function runs({ type, text, id, name, arguments: json }, index, split) {
+  return split(text ?? json).map((members) => {
+    const dt = members.slice(1).map((member, at) => (member.length + at) % (at % 4 ? 2 : 47))
+    const run = { type: `${type}-chunks`, time0: CREATED + dt.length * 31, index, dt }
     return text ? { ...run, texts: members } : { ...run, id, name, args: members }
   })
 }
+
+export const FRAME_HEADER = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38])
 
 /** A zstd frame of stored blocks, since Node 20 has no encoder. */
 export function frame(text) {
   const BLOCK = 1 << 17
   const bytes = Buffer.from(text)
-  const parts = [Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38])]
+  const parts = [FRAME_HEADER]
   for (let start = 0; start < bytes.length; start += BLOCK) {
     const block = bytes.subarray(start, start + BLOCK)
     const header = Buffer.alloc(3)
@@ -82,7 +94,7 @@ export function frame(text) {
   return Buffer.concat(parts)
 }
 
-export const parseRows = (log) => log.trim().split('\n').map(JSON.parse)
+const parseRows = (log) => log.trim().split('\n').map(JSON.parse)
 
 /** Each assistant message's `content`, and its `chunks` in order, from the message or from the rows before it. */
 export function messagesOf(log) {
