@@ -140,7 +140,9 @@ fn describe(finding: &Finding, language: Language) -> Vec<String> {
         (taken, excerpt),
         (language.pick("after:  ", "之后："), after),
     ];
-    let quotes = quotes.into_iter().filter(|(_, text)| !text.is_empty());
+    let quotes = quotes
+        .into_iter()
+        .filter(|(_, text)| !text.trim().is_empty());
     [heading]
         .into_iter()
         .chain(quotes.map(|(label, text)| format!("    {label} {text}")))

@@ -33,13 +33,13 @@ pub fn explain(problem: &Problem, language: Language) -> String {
         },
         Problem::NoHeader => words!(
             language,
-            "not a DSH log: its first row is no session header.",
-            "不是 DSH 日志：第一行不是会话头。"
+            "not a DSH log: its first row is no valid session header.",
+            "不是 DSH 日志：第一行不是有效的会话头。"
         ),
         Problem::NotText => words!(
             language,
-            "not text in UTF-8, or in UTF-16 with a byte-order mark. Save it as UTF-8.",
-            "不是 UTF-8 文本，也不是带 BOM 的 UTF-16 文本。请另存为 UTF-8。"
+            "not text in UTF-8 or in UTF-16 with a byte-order mark, or it holds a NUL.",
+            "不是 UTF-8 或带 BOM 的 UTF-16 文本，或其中含有 NUL 字符。"
         ),
         Problem::UnknownVersion(version) => words!(
             language,

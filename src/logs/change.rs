@@ -1,16 +1,18 @@
 //! Cleans a file on disk, and undoes that. The file itself is only ever touched by one rename.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::io::{self, BufWriter, Cursor, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::backup::{self, Backups, Record};
 use super::encoding::{Utf16, read_limited};
 use super::layout::{self, Target};
+use super::rewrite::rewrite;
 use super::staged::{Fingerprint, Staged, remove_if_present};
-use super::survey::{Expect, Survey, survey};
-use super::{Cleaner, Problem, clean_bytes, lock, rewrite};
+use super::survey::{Survey, survey};
+use super::verify::verify;
+use super::{Cleaner, Problem, clean_bytes, lock};
 use crate::options::Settings;
 
 /// A file's size and time: enough to tell whether a survey of it still holds.
@@ -35,7 +37,7 @@ pub fn inspect(
     input: impl Read + Send,
     settings: &Settings,
 ) -> Result<Survey, Problem> {
-    let survey = survey(input, layout::expectation(&target.path), Some(settings))?;
+    let survey = survey(input, layout::expectation(&target.path), settings)?;
     if let Some(session) = &survey.session {
         target.check_live(&session.id)?;
     }
@@ -70,8 +72,6 @@ pub fn clean(
     let cleaned = Staged::beside(&path)?;
     write_cleaned(&copy.file, &cleaned.file, survey, cleaner)?;
     cleaned.resemble(&metadata)?;
-    cleaned.file.sync_all()?;
-    read_back(&cleaned.file, survey)?;
 
     let record = Record {
         v: backup::FORMAT_VERSION,
@@ -96,35 +96,27 @@ pub fn clean(
     committed.map(|()| backups.copy(number))
 }
 
+/// Writes the cleaned form of `source`, syncs it and reads it back.
 fn write_cleaned(
     mut source: &File,
-    output: &File,
+    mut output: &File,
     survey: &Survey,
     cleaner: &Cleaner,
 ) -> Result<(), Problem> {
-    let mut output = BufWriter::with_capacity(128 << 10, output);
     let mut start = Vec::new();
     source.rewind()?;
     source.take(2).read_to_end(&mut start)?;
-    if Utf16::of(&start).is_some() {
-        let whole = read_limited(start.chain(source))?;
-        output.write_all(&clean_bytes(&whole, cleaner)?)?;
-    } else {
-        rewrite::rewrite(source, &mut output, survey, cleaner)?;
+    if survey.session.is_none() || Utf16::of(&start).is_some() {
+        let cleaned = clean_bytes(&read_limited(start.chain(source))?, cleaner)?;
+        output.write_all(&cleaned)?;
+        output.sync_all()?;
+        return verify(Cursor::new(cleaned), output, &[]);
     }
-    Ok(output.flush()?)
-}
-
-/// A new log must pass every check that the old one passed, and have as many rows.
-fn read_back(mut file: &File, old: &Survey) -> Result<(), Problem> {
-    if old.session.is_none() {
-        return Ok(());
-    }
-    file.rewind()?;
-    match survey(file, Expect::Log, None) {
-        Ok(new) if new.flaw.is_none() && (new.lines, new.torn) == (old.lines, old.torn) => Ok(()),
-        _ => Err(Problem::ReadBack),
-    }
+    let mut buffered = BufWriter::with_capacity(128 << 10, output);
+    let stretches = rewrite(source, &mut buffered, &survey.affected, cleaner)?;
+    buffered.flush()?;
+    output.sync_all()?;
+    verify(source, output, &stretches)
 }
 
 /// Looks once more just before the rename, since an old host writes without taking the lock.

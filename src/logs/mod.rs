@@ -22,6 +22,7 @@ pub mod survey;
 #[cfg(test)]
 mod tests;
 mod text;
+mod verify;
 
 use std::io::Cursor;
 
@@ -49,7 +50,7 @@ impl Default for Cleaner {
 
 /// Cleans a log or a text that is in memory. Healthy input comes back as it is.
 pub fn clean_bytes(input: &[u8], cleaner: &Cleaner) -> Result<Vec<u8>, Problem> {
-    let mut survey = survey::survey(input, Expect::Anything, Some(&cleaner.settings))?;
+    let mut survey = survey::survey(input, Expect::Anything, &cleaner.settings)?;
     if let Some(flaw) = survey.flaw.take() {
         return Err(flaw);
     }
@@ -58,9 +59,17 @@ pub fn clean_bytes(input: &[u8], cleaner: &Cleaner) -> Result<Vec<u8>, Problem> 
     }
     let utf16 = Utf16::of(input);
     let decoded = utf16.map(|utf16| utf16.decode(input)).transpose()?;
-    let mut output = Vec::new();
-    let source = Cursor::new(decoded.as_deref().unwrap_or(input));
-    rewrite::rewrite(source, &mut output, &survey, cleaner)?;
+    let source = decoded.as_deref().unwrap_or(input);
+    let output = match survey.session {
+        Some(_) => {
+            let mut output = Cursor::new(Vec::new());
+            let stretches =
+                rewrite::rewrite(Cursor::new(source), &mut output, &survey.affected, cleaner)?;
+            verify::verify(Cursor::new(source), &mut output, &stretches)?;
+            output.into_inner()
+        }
+        None => text::cleaned(source, cleaner)?.into_bytes(),
+    };
     Ok(match utf16 {
         Some(utf16) => utf16.encode(&output),
         None => output,

@@ -12,6 +12,7 @@ pub const MAX_ROW_BYTES: usize = 128 << 20;
 
 /// Enough work to be worth handing to another core, and little enough to stay in its cache.
 const BATCH_BYTES: usize = 256 << 10;
+const SMALL_BATCH_BYTES: usize = 16 << 10;
 const STEP_BYTES: usize = 64 << 10;
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
@@ -66,6 +67,7 @@ pub struct Reader<R> {
     /// The file offset after the last whole frame.
     intact: u64,
     batch: Batch,
+    batch_bytes: usize,
     /// How much of `batch` is whole rows.
     whole: usize,
     ended: bool,
@@ -102,10 +104,19 @@ impl<R: Read> Reader<R> {
                 compressed,
                 marks,
             },
+            batch_bytes: BATCH_BYTES,
             whole: 0,
             ended: false,
             flaw: None,
         })
+    }
+
+    /// For a caller that stops soon, so that little is decoded in vain.
+    pub fn in_small_batches(self) -> Self {
+        Self {
+            batch_bytes: SMALL_BATCH_BYTES,
+            ..self
+        }
     }
 
     pub fn is_compressed(&self) -> bool {
@@ -179,7 +190,7 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Batch;
 
     fn next(&mut self) -> Option<Batch> {
-        while !self.ended && self.whole < BATCH_BYTES {
+        while !self.ended && self.whole < self.batch_bytes {
             if let Err(flaw) = self.step() {
                 (self.flaw, self.ended) = (Some(flaw), true);
             }
@@ -189,7 +200,7 @@ impl<R: Read> Iterator for Reader<R> {
             bytes: Vec::with_capacity(if self.ended {
                 0
             } else {
-                BATCH_BYTES + STEP_BYTES
+                self.batch_bytes + STEP_BYTES
             }),
             compressed: self.batch.compressed,
             marks: vec![(0, self.batch.place_at(whole))],

@@ -4,44 +4,46 @@
 //! torn last frame, are copied without being decoded.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 
 use zstd::stream::raw::{CParameter, Encoder};
 use zstd::stream::zio::Writer;
 
 use super::reader::{Place, Reader};
-use super::survey::{Affected, Survey};
-use super::{Cleaner, MAX_ROW_BYTES, Problem, edit, encoding, text};
+use super::survey::Affected;
+use super::{Cleaner, MAX_ROW_BYTES, Problem, edit, encoding};
 
-/// `survey` was taken of `source`, which is not in UTF-16, and found no flaw.
+/// Frames that were written anew.
+pub struct Stretch {
+    /// Where they are in the source.
+    pub old: Range<u64>,
+    pub new_bytes: u64,
+}
+
+/// `affected` comes from a survey of the log `source`, which is not in UTF-16 and has no flaw.
 pub fn rewrite(
     mut source: impl Read + Seek,
-    output: &mut impl Write,
-    survey: &Survey,
+    output: &mut (impl Write + Seek),
+    affected: &[Affected],
     cleaner: &Cleaner,
-) -> Result<(), Problem> {
+) -> Result<Vec<Stretch>, Problem> {
     source.rewind()?;
-    if survey.session.is_none() {
-        let text = text::cleaned(&encoding::read_limited(source)?, cleaner)?;
-        return Ok(output.write_all(text.as_bytes())?);
-    }
-    let mut copied = 0;
-    for neighbours in survey
-        .affected
-        .chunk_by(|one, next| next.first.frame <= one.message.frame)
-    {
+    let (mut stretches, mut copied) = (Vec::new(), 0);
+    for neighbours in affected.chunk_by(|one, next| next.first.frame <= one.message.frame) {
         let start = neighbours[0].first.frame;
         let untouched = start.checked_sub(copied).ok_or(Problem::Changing)?;
         io::copy(&mut source.by_ref().take(untouched), output)?;
-        copied = rewrite_frames(
-            Reader::new(&mut source, start)?,
-            output,
-            neighbours,
-            cleaner,
-        )?;
+        let written = output.stream_position()?;
+        let reader = Reader::new(&mut source, start)?.in_small_batches();
+        copied = rewrite_frames(reader, output, neighbours, cleaner)?;
+        stretches.push(Stretch {
+            old: start..copied,
+            new_bytes: output.stream_position()? - written,
+        });
         source.seek(SeekFrom::Start(copied))?;
     }
     io::copy(&mut source, output)?;
-    Ok(())
+    Ok(stretches)
 }
 
 /// Rewrites the frames from the reader's first to that of the last message. Returns the file offset after them.

@@ -50,11 +50,10 @@ pub(super) struct Affected {
     pub message: Place,
 }
 
-/// Without `settings` the rows are checked, but no text is examined.
 pub fn survey(
     input: impl Read + Send,
     expect: Expect,
-    settings: Option<&Settings>,
+    settings: &Settings,
 ) -> Result<Survey, Problem> {
     let mut reader = Reader::new(encoding::decoded(input), 0)?;
     let first = reader.next().unwrap_or_default();
@@ -94,6 +93,7 @@ pub fn survey(
 /// The session that an input is the log of, read from its start alone.
 pub fn identify(input: impl Read + Send) -> Result<Option<Session>, Problem> {
     let first = Reader::new(encoding::decoded(input), 0)?
+        .in_small_batches()
         .next()
         .unwrap_or_default();
     Ok(read_header(&first)?.map(|(_, session)| session))
@@ -131,7 +131,7 @@ fn resembles_log(start: &[u8]) -> bool {
 fn survey_text(
     mut bytes: Vec<u8>,
     mut rest: Reader<impl Read>,
-    settings: Option<&Settings>,
+    settings: &Settings,
 ) -> Result<Survey, Problem> {
     encoding::as_text(&bytes)?;
     for batch in &mut rest {
@@ -143,11 +143,9 @@ fn survey_text(
     if let Some(flaw) = rest.ending().flaw {
         return Err(flaw);
     }
-    let findings = settings
-        .map(|settings| text::findings(&bytes, settings))
-        .transpose()?;
+    let findings = text::findings(&bytes, settings)?;
     Ok(Survey {
-        findings: findings.unwrap_or_default(),
+        findings,
         bytes: bytes.len() as u64,
         ..Survey::default()
     })
@@ -178,7 +176,7 @@ enum Flaw {
 }
 
 impl Part {
-    fn of(batch: &Batch, header: Place, settings: Option<&Settings>) -> Self {
+    fn of(batch: &Batch, header: Place, settings: &Settings) -> Self {
         let mut part = Self {
             bytes: batch.bytes.len() as u64,
             ..Self::default()
@@ -205,7 +203,7 @@ impl Part {
         self.flaw.get_or_insert((place, self.lines, flaw));
     }
 
-    fn add_row(&mut self, place: Place, row: Row, settings: Option<&Settings>) {
+    fn add_row(&mut self, place: Place, row: Row, settings: &Settings) {
         self.first.get_or_insert((place, self.lines, row.seq));
         let expected = self.next_seq.replace(row.seq.saturating_add(row.events));
         if expected.is_some_and(|expected| expected != row.seq) {
@@ -222,8 +220,7 @@ impl Part {
         }
     }
 
-    fn add_message(&mut self, place: Place, row: &MessageRow, settings: Option<&Settings>) {
-        let Some(settings) = settings else { return };
+    fn add_message(&mut self, place: Place, row: &MessageRow, settings: &Settings) {
         let (turn, step, model) = (row.data.turn, row.data.step, row.data.model());
         let mut findings = Vec::new();
         for (block, kind, text) in row.data.prose() {

@@ -27,19 +27,34 @@ pub fn cleaned(bytes: &[u8], cleaner: &Cleaner) -> Result<String, Problem> {
             None => usize::from(text.starts_with(BOM)),
         };
         let range = after(range.start)..after(range.end);
-        let newline: &[u16] = if text.contains("\r\n") {
-            &[CR, LF]
-        } else {
-            &[LF]
-        };
+        let newline = newline(&saved);
         let lines: Vec<_> = middle.split(|&unit| unit == LF).collect();
         saved.splice(range, lines.join(newline));
     }
     Ok(String::from_utf16_lossy(&saved))
 }
 
+/// How the file ends its lines.
+fn newline(saved: &[u16]) -> &'static [u16] {
+    match saved.iter().position(|&unit| unit == LF) {
+        Some(first) if saved[..first].ends_with(&[CR]) => &[CR, LF],
+        None if saved.contains(&CR) => &[CR],
+        _ => &[LF],
+    }
+}
+
 fn as_written(saved: &[u16]) -> Vec<u16> {
-    model_units(saved).map(|at| saved[at]).collect()
+    let ends_lines_with_cr = newline(saved) == [CR];
+    let units = model_units(saved).map(|at| saved[at]);
+    units
+        .map(|unit| {
+            if ends_lines_with_cr && unit == CR {
+                LF
+            } else {
+                unit
+            }
+        })
+        .collect()
 }
 
 /// The offsets of the units that the model wrote, as opposed to those that saving added.

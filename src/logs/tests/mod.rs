@@ -1,10 +1,13 @@
 mod properties;
 mod sample;
 
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
 
+use super::rewrite::Stretch;
 use super::survey::{Expect, survey};
+use super::verify::verify;
 use super::{Cleaner, MAX_ROW_BYTES, Problem, clean_bytes};
+use crate::options::Settings;
 use sample::{LEAK, REFRAIN, compressed, decompressed, frame, frames, looping, rows, spellings};
 
 fn clean(log: impl AsRef<[u8]>) -> Result<Vec<u8>, Problem> {
@@ -120,7 +123,12 @@ fn damage_is_refused_and_named() {
 fn an_endless_row_is_refused_at_the_limit() {
     let header = rows(4, &[], 1).concat();
     let mut endless = io::repeat(b'x').take(u64::MAX);
-    let found = survey(header.as_bytes().chain(&mut endless), Expect::Log, None).unwrap();
+    let found = survey(
+        header.as_bytes().chain(&mut endless),
+        Expect::Log,
+        &Settings::default(),
+    )
+    .unwrap();
     assert!(matches!(found.flaw, Some(Problem::TooLong)));
     assert!(u64::MAX - endless.limit() < (MAX_ROW_BYTES + (1 << 20)) as u64);
 }
@@ -181,7 +189,42 @@ fn line_endings_and_byte_order_marks_count_for_nothing_and_are_kept() {
         }
     }
     assert_eq!(
+        clean_text(&text.replace('\n', "\r")),
+        clean_text(&text).replace('\n', "\r")
+    );
+    assert_eq!(
         clean_text(&looping()),
         format!("The install fails.\n{REFRAIN}So the mirror is stale.")
     );
+}
+
+#[test]
+fn reading_back_catches_every_wrong_write() {
+    let rows = rows(4, &["One.".into(), "Two.".into()], 8);
+    let (header, middle, last) = (
+        frame(&rows[0]),
+        frame(&rows[1..3].concat()),
+        frame(&rows[3..].concat()),
+    );
+    let passes = |new_middle: &[u8], new_last: &[u8]| {
+        let start = header.len() as u64;
+        let stretch = Stretch {
+            old: start..start + middle.len() as u64,
+            new_bytes: new_middle.len() as u64,
+        };
+        let old = [&header[..], &middle, &last].concat();
+        let new = [&header, new_middle, new_last].concat();
+        verify(Cursor::new(old), Cursor::new(new), &[stretch]).is_ok()
+    };
+    let edited = |from, to| frame(&rows[1..3].concat().replace(from, to));
+    assert!(passes(&edited("One.", "1."), &last));
+    let wrong_middles = [
+        edited("One.", "\""),
+        edited("\"seq\":1", "\"seq\":2"),
+        frame(&rows[1]),
+        [frame(&rows[1]), frame(&rows[2])].concat(),
+        middle[..middle.len() - 1].to_vec(),
+    ];
+    assert!(!wrong_middles.iter().any(|wrong| passes(wrong, &last)));
+    assert!(!passes(&middle, &last[1..]) && !passes(&middle, &[&last[..], &[0]].concat()));
 }

@@ -46,7 +46,7 @@ proptest! {
         let cleaned = clean(&log).unwrap();
         let rows_by_frame = |log| Vec::from_iter(frames(log).into_iter().map(|it| decompressed(it).lines().count()));
         prop_assert_eq!(rows_by_frame(&cleaned), rows_by_frame(&log));
-        let found = survey(&cleaned[..], Expect::Log, None).unwrap();
+        let found = survey(&cleaned[..], Expect::Log, &Settings::default()).unwrap();
         prop_assert!(found.flaw.is_none() && !found.torn);
         for [deltas, end, content] in spellings(&decompressed(&cleaned)) {
             prop_assert!(deltas == content && end == content && !content.is_empty());
@@ -57,7 +57,7 @@ proptest! {
     #[test]
     fn cleaning_again_changes_nothing(rows in session(), batch in 1..30_usize) {
         let cleaned = clean(compressed(&rows, batch)).unwrap();
-        let found = survey(&cleaned[..], Expect::Log, Some(&Settings::default())).unwrap();
+        let found = survey(&cleaned[..], Expect::Log, &Settings::default()).unwrap();
         prop_assert!(found.findings.is_empty(), "{:?}", found.findings);
         prop_assert_eq!(clean(&cleaned).unwrap(), cleaned);
     }
@@ -67,7 +67,7 @@ proptest! {
         let mut log = rows.concat().into_bytes();
         *at.get_mut(&mut log[rows[0].len()..]) = byte;
         if let Ok(cleaned) = clean(&log) {
-            let count = |log: &[u8]| survey(log, Expect::Log, None).map(|it| (it.lines, it.flaw.is_some())).unwrap();
+            let count = |log: &[u8]| survey(log, Expect::Log, &Settings::default()).map(|it| (it.lines, it.flaw.is_some())).unwrap();
             prop_assert_eq!(count(&cleaned), count(&log));
         }
     }
