@@ -6,16 +6,16 @@ const host = require('./host.js')
 const { createIncidentLog } = require('./incidents.js')
 const { createLanguage } = require('./language.js')
 const { WORDS } = require('./messages.js')
-const { OWN_CODES, Referee } = require('./referee.js')
-const { ResponseFilter } = require('./response.js')
-const { applyOverride, undoOverride } = require('./sampling.js')
+const { OWN_CODES, Referee } = require('./turn/referee.js')
+const { ResponseFilter } = require('./stream/response.js')
+const { applyOverride, undoOverride } = require('./turn/sampling.js')
 const { connectSettings } = require('./settings.js')
-const { guardStream } = require('./stream.js')
+const { guardStream } = require('./stream/iterator.js')
 
 /** @import { Context } from '@deepseek-ai/cordis' */
 /** @import { Settings } from './config.js' */
 /** @import { Agent, Request, TextKind } from './dsh' */
-/** @import { Finding } from './referee.js' */
+/** @import { Finding } from './turn/findings.js' */
 /** @typedef {{ referee: Referee, provider: string, model: string, signal?: AbortSignal }} AgentState */
 
 /** @param {unknown} error */

@@ -1,9 +1,9 @@
 // Whether a leaked call may run. Once decoded, a call and a quotation of one are the same text, so any doubt refuses.
 
-/** @import { LeakedCall } from '../lib/classes.js' */
-/** @import { Examined } from './blocks.js' */
-/** @import { Request } from './dsh' */
-/** @import { Report } from './response.js' */
+/** @import { LeakedCall } from '../../lib/classes.js' */
+/** @import { Examined } from '../stream/blocks.js' */
+/** @import { Request } from '../dsh' */
+/** @import { Report } from '../stream/response.js' */
 
 /**
  * Every string, number and boolean inside a JSON value.

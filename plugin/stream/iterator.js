@@ -1,7 +1,7 @@
 // Drives a ResponseFilter from the host's stream. It is a hand-written iterator because a generator would cost more
 // for each chunk than the guard does.
 
-/** @import { Chunk } from './dsh' */
+/** @import { Chunk } from '../dsh' */
 /** @import { ResponseFilter } from './response.js' */
 /** @typedef {IteratorResult<Chunk, undefined>} Step */
 
@@ -19,29 +19,26 @@ const DONE = Object.freeze({ done: true, value: undefined })
  */
 function guardStream(stream, filter, { observe, plugin, onFault }) {
   const source = stream[Symbol.asyncIterator]()
-  const { out } = filter
-  let sent = 0
+  const { outbox } = filter
   let released = false
-  /** @type {(() => Promise<Step>) | undefined} What follows `out` once the source is no longer read. */
+  /** @type {(() => Promise<Step>) | undefined} What follows the outbox once the source is no longer read. */
   let afterwards
 
   /** @returns {Promise<Step>} */
   function next() {
-    if (out.length > 0) return Promise.resolve(take())
+    if (!outbox.isEmpty) return Promise.resolve(take())
     return afterwards ? afterwards() : source.next().then(onStep, onThrow)
   }
 
   /** @returns {Step} */
   function take() {
-    const value = out[sent++]
-    if (sent === out.length) out.length = sent = 0
-    return { done: false, value }
+    return { done: false, value: outbox.take() }
   }
 
   /** @returns {Step | Promise<Step>} */
   function proceed() {
-    if (observe) out.length = 0
-    return out.length > 0 ? take() : next()
+    if (observe) outbox.clear()
+    return outbox.isEmpty ? next() : take()
   }
 
   /** @type {(step: IteratorResult<Chunk>) => Step | Promise<Step>} */
@@ -60,10 +57,10 @@ function guardStream(stream, filter, { observe, plugin, onFault }) {
       }
     }
     if (observe) {
-      out.length = 0
+      outbox.clear()
       return step
     }
-    if (released) out.push(step.value)
+    if (released) outbox.send(step.value)
     else if (filter.looping) cut()
     return proceed()
   }
@@ -115,7 +112,7 @@ function guardStream(stream, filter, { observe, plugin, onFault }) {
       const reading = !afterwards
       afterwards = async () => DONE
       attempt(() => filter.abandon())
-      out.length = 0
+      outbox.clear()
       return reading ? closeSource() : DONE
     },
     [Symbol.asyncIterator]() {

@@ -1,16 +1,17 @@
 // The one owner of what happens after a response, with one agent's counts. It decides and does nothing itself, so a
 // loop, a leak and an error in the same response come to one continuation.
+const { readReport } = require('./findings.js')
 const { mayRecover } = require('./recovery.js')
 
-/** @import { Examined } from './blocks.js' */
-/** @import { Settings } from './config.js' */
-/** @import { Failure, Request, RetryPolicy } from './dsh' */
-/** @import { Action } from './incidents.js' */
-/** @import { Limit, Notice, Words } from './messages.js' */
-/** @import { Report, Verdict } from './response.js' */
+/** @import { Examined } from '../stream/blocks.js' */
+/** @import { Settings } from '../config.js' */
+/** @import { Failure, Request, RetryPolicy } from '../dsh' */
+/** @import { Action } from '../incidents.js' */
+/** @import { Limit, Notice, Words } from '../messages.js' */
+/** @import { Report, Verdict } from '../stream/response.js' */
+/** @import { BlockFinding, Finding } from './findings.js' */
 
 /**
- * @typedef {{ kind?: string, rule: string, action: Action, sample?: string, removed?: string }} Finding
  * @typedef {Verdict & { action: Action }} Ruling
  *
  * @typedef {object} Case
@@ -68,29 +69,27 @@ class Referee {
    */
   judgeResponse(given) {
     const { report, settings } = given
-    const findings = report.blocks.flatMap((block) => findingsIn(block, settings))
+    const { findings, cutShort, lostCall, isHealthy } = readReport(report, settings)
     if (report.ending === 'error' || report.ending === 'aborted') return { findings }
     const stalled = this.#countStall(report, settings)
     if (settings.mode === 'observe') {
       return { findings: stalled ? [...findings, { rule: 'stall', action: 'observed' }] : findings }
     }
 
-    /** @type {(cause: Finding & { block: Examined }, ruling: Ruling) => Verdict & { findings: Finding[] }} */
+    /** @type {(cause: BlockFinding, ruling: Ruling) => Verdict & { findings: Finding[] }} */
     const rule = (cause, { action, ...verdict }) => {
       cause.action = action
       // The host leaves a failed response out of the conversation, so its healthy part is removed too.
       if (verdict.failure) cause.removed = cause.block.raw
       return { ...verdict, findings }
     }
-    const looped = findings.findLast(({ block, loop }) => loop && block.trimmed)
-    if (looped && isLeftUnfinished(looped.block, report)) return rule(looped, this.#afterLoop(looped.block, given))
-    const leaked = findings.findLast(({ block, loop }) => !loop && lostCall(block, report, settings))
-    if (leaked) return rule(leaked, this.#afterLostCall(leaked, given))
+    if (cutShort) return rule(cutShort, this.#afterLoop(cutShort.block, given))
+    if (lostCall) return rule(lostCall, this.#afterLostCall(lostCall, given))
     if (stalled) {
       const { action, ...verdict } = this.#afterStall(given)
       return { ...verdict, findings: [...findings, { rule: 'stall', action }] }
     }
-    if (!looped && (report.answer || report.hasCall)) this.#rescues = this.#continuations = 0
+    if (isHealthy) this.#rescues = this.#continuations = 0
     return { findings }
   }
 
@@ -142,7 +141,7 @@ class Referee {
     return this.#carryOn(action, notice, report)
   }
 
-  /** @type {(leak: Finding & { block: Examined }, given: Case) => Ruling} */
+  /** @type {(leak: BlockFinding, given: Case) => Ruling} */
   #afterLostCall({ block, action }, { report, request, settings, words, userIsWaiting }) {
     const { dsml } = settings
     if (dsml.recover && mayRecover(block, report, request)) {
@@ -193,51 +192,6 @@ class Referee {
     if (stallCalls === 0 || reasoning < Math.max(stallMinReasoningChars, 1)) return false
     return ++this.#stalls >= stallCalls
   }
-}
-
-/**
- * A block's leak and loop, each with what was done to the text.
- * @param {Examined} block
- * @param {Settings} settings
- * @returns {(Finding & { block: Examined, loop?: true })[]}
- */
-function findingsIn(block, { mode, dsml }) {
-  const { kind, loop, finished } = block
-  /** @type {(done: boolean, action: Action) => Action} */
-  const actionIf = (done, action) => (mode === 'observe' ? 'observed' : done ? action : 'passed')
-  /** @type {ReturnType<typeof findingsIn>} */
-  const findings = []
-  if (finished.leak !== 'none') {
-    const action = actionIf(dsml.sanitize, 'removed')
-    findings.push({ block, kind, rule: `dsml:${finished.leak}`, action, removed: finished.removed })
-  }
-  if (loop) {
-    const { rule, sample } = loop
-    const action = actionIf(block.trimmed, 'cut')
-    findings.push({ block, loop: true, kind, rule, action, sample, removed: block.repeated })
-  }
-  return findings
-}
-
-/**
- * A loop that showed only at the end of its block may have been followed by a call or an answer.
- * @type {(block: Examined, report: Report) => boolean}
- */
-function isLeftUnfinished({ kind }, { ending, answer, hasCall }) {
-  return ending === 'cut' || (!hasCall && (kind === 'text' || !answer))
-}
-
-/**
- * Whether the block's leak stood for a tool call that will not run.
- * @type {(block: Examined, report: Report, settings: Settings) => boolean}
- */
-function lostCall({ raw, finished: { leak, removed } }, { answer, hasCall }, { dsml }) {
-  if (hasCall) return false
-  if (leak === 'invoke-block' || leak === 'truncated') return true
-  if (!answer || /[:：][*_]*$/.test(answer)) return true
-  // A tag at the very end is the remains of a call. A control token, or a tag in mid-answer, is not.
-  const endsInTag = leak === 'tail-close' || (removed.includes('DSML') && raw.trimEnd().endsWith(removed.trimEnd()))
-  return endsInTag && answer.length < dsml.tailCloseMinChars
 }
 
 exports.Referee = Referee

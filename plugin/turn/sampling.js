@@ -1,6 +1,6 @@
 // The retry temperature and effort. The host seeds each request from the last one, so an override stays until undone.
 
-/** @import { Agent, CallConfig } from './dsh' */
+/** @import { Agent, CallConfig } from '../dsh' */
 /** @typedef {Pick<CallConfig, 'temperature' | 'reasoningEffort'>} Sampling */
 
 /**
