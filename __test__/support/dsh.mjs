@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Runs the real DSH in a scratch home, against a model from `model.mjs`.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'

@@ -1,5 +1,6 @@
-// Installs the pinned Node, pnpm and DSH of the real-host tests, and packs this package for them.
-import { execSync } from 'node:child_process'
+// @ts-nocheck
+// Gets a checkout ready for tests: its packages, the addon, the tarball, and the pinned Node, pnpm and DSH.
+import { execFileSync, execSync } from 'node:child_process'
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -9,13 +10,24 @@ export const cache = join(root, '.cache', 'host')
 const runtime = join(root, '__test__', 'host', 'runtime')
 const dsh = join(root, '__test__', 'host', 'dsh')
 
+const NPM_CI = 'npm ci --ignore-scripts --no-audit --no-fund --loglevel=error'
+
 let host
 let tarball
+
+export function installPackages() {
+  install(root, 'package-lock.json', `${NPM_CI} --include=dev`, process.env)
+}
+
+/** Builds the release addon, which cargo skips if it is up to date. */
+export function buildAddon() {
+  execFileSync(process.execPath, [join(root, 'scripts', 'build.mjs')], { stdio: 'inherit' })
+}
 
 /** Installs what is missing. Returns the `node` to run, DSH's entry `bin`, and an `env` with Node and pnpm on its path. */
 export function installHost() {
   if (host) return host
-  install(runtime, 'package-lock.json', 'npm ci --ignore-scripts --no-audit --no-fund --loglevel=error', process.env)
+  install(runtime, 'package-lock.json', NPM_CI, process.env)
   const node = pinnedNode()
   // Windows spells it `Path`, and a second spelling beside it would be ignored.
   const key = Object.keys(process.env).find((name) => name.toUpperCase() === 'PATH')

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // A scripted OpenAI-compatible model on loopback. It needs no DSH.
 import { once } from 'node:events'
 import { createServer } from 'node:http'

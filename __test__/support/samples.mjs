@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Model output for tests and the demo.
 
 export const INTRO = 'The build fails because the config file is read before it is written.\n'

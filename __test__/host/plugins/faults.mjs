@@ -1,0 +1,70 @@
+// A DSH plugin for tests: does from inside the host what a user or another plugin could do at the worst moment.
+import { randomUUID } from 'node:crypto'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+
+export const inject = ['agents', 'settings', 'loader']
+
+const userMessage = (text) => ({
+  id: randomUUID(),
+  role: 'user',
+  content: [{ type: 'text', text }],
+  source: { kind: 'user' },
+})
+
+const ACTIONS = {
+  nothing() {},
+  stop: (_, agent) => agent.cancel({ kind: 'user' }),
+  steer: (_, agent, text) => agent.steer(userMessage(text)),
+  followup: (_, agent, text) => agent.followup(userMessage(text)),
+  reconfigure: (ctx, _, values) => ctx.settings.update('stream-guard', values),
+  reload: (ctx, _, config) => guardEntry(ctx).update({ config }),
+  unload: (ctx) => guardEntry(ctx).update({ disabled: true }),
+  breakAddon() {
+    const profile = createRequire(join(process.env.DSH_HOME, 'profiles', 'headless', 'package.json'))
+    const addon = profile(join(profile.resolve('dsh-stream-guard'), '..', 'lib', 'native.js')).native()
+    addon.push = () => {
+      throw new Error('scripted native fault')
+    }
+  },
+}
+
+const guardEntry = (ctx) => [...ctx.loader.entries()].find(({ options }) => options.id === 'stream-guard')
+
+/**
+ * Does `action` with `value` at the moment `when`, once or `times` times:
+ * - `{ sent }`: the model's text has come to hold this, and the guard has seen it
+ * - `{ shown }`: a chunk of this type is on its way from the guard to the host
+ * - `'back-off'`: the host has given up on a failed request
+ */
+export function apply(ctx, { when, action, value, times = 1 }) {
+  let left = times
+  const act = (agent) => left-- > 0 && ACTIONS[action](ctx, agent, value)
+
+  async function* watch(stream, agent) {
+    let text = ''
+    for await (const chunk of stream) {
+      if (chunk.type === when.shown) await act(agent)
+      yield chunk
+      text += chunk.text ?? ''
+      if (when.sent && text.includes(when.sent)) await act(agent)
+    }
+  }
+
+  const listen = () =>
+    ctx.on(
+      'llm/stream',
+      ({ purpose, sessionId }, next) => (purpose ? next() : watch(next(), ctx.agents.get(sessionId))),
+      { prepend: Boolean(when.shown) },
+    )
+  // Listeners nest in the order of their registration, and plugins load in no fixed order.
+  const stopWaiting = ctx.on('agent/pre-step', (_, next) => {
+    stopWaiting()
+    listen()
+    return next()
+  })
+  ctx.on('agent/request-error', ({ agent }, next) => {
+    if (when === 'back-off') setImmediate(act, agent)
+    return next()
+  })
+}
