@@ -47,11 +47,15 @@ export async function assertLibraryWorks(project) {
   assert.match((await shell('npx --offline dsh-stream-guard --help', project)).stdout, /clean/)
 }
 
-/** Carries a task through a loop to its answer in the real DSH. */
-export async function assertPluginWorks(t, home) {
-  const model = await startModel([{ text: LOOP, end: 'hold' }, ANSWER])
+/** Carries a task through a loop to its answer in the real DSH. `meanwhile` runs while DSH waits for the loop. */
+export async function assertPluginWorks(t, home, { run = runHeadless, meanwhile } = {}) {
+  const model = await startModel(async (_, number) => {
+    if (number > 0) return ANSWER
+    await meanwhile?.()
+    return { text: LOOP, end: 'hold' }
+  })
   t.after(() => model.close())
-  const { code, stdout, stderr } = await runHeadless(home, 'Change the port.', { model })
+  const { code, stdout, stderr } = await run(home, 'Change the port.', { model })
   assert.equal(code, 0, stderr)
   assert.equal(stdout.trim(), ANSWER)
   assert.equal(await model.requests[0].closedEarly, true)

@@ -1,9 +1,11 @@
 // Node for Windows under Wine, and Node for Linux arm64 under qemu.
+import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { fromConda, fromNpm, requireSystemFile, run, tool, zigFolder } from './tools.mjs'
 
 /** Rust's standard library imports this function, which Wine 8 lacks. */
@@ -31,7 +33,9 @@ export function wine() {
     const zig = ['-m', 'ziglang', 'cc', '-target', 'x86_64-windows-gnu', '-O2', '-shared']
     run(join(zigFolder(), 'python'), [...zig, source, '-ladvapi32', '-o', library])
   })
-  return nodeRunner(program, [join(node, 'node.exe')], envFor(prefix))
+  const gaps = windowsPath(fileURLToPath(new URL('wine-gaps.cjs', import.meta.url)))
+  const NODE_OPTIONS = `--require ${JSON.stringify(gaps)}`
+  return nodeRunner(program, [join(node, 'node.exe')], { ...envFor(prefix), NODE_OPTIONS })
 }
 
 export function qemuArm64() {
@@ -48,19 +52,31 @@ export function qemuArm64() {
   return nodeRunner(join(folder, 'node'), [], env)
 }
 
-/** Returns `node(args, { cwd, env })`, which resolves to `{ code, output }`. */
+/** Returns `node(args, { cwd, env })`, which resolves to `{ code, stdout, stderr }`. */
 function nodeRunner(program, before, emulatorEnv) {
   return async (args, { cwd, env } = {}) => {
     // Under Wine, Node cannot write to a Unix pipe.
     const folder = mkdtempSync(join(tmpdir(), 'stream-guard-output-'))
-    const output = openSync(join(folder, 'output'), 'a')
+    const files = ['stdout', 'stderr'].map((name) => join(folder, name))
+    const outputs = files.map((file) => openSync(file, 'a'))
     try {
-      const options = { cwd, env: { ...process.env, ...emulatorEnv, ...env }, stdio: ['ignore', output, output] }
+      const options = { cwd, env: { ...process.env, ...emulatorEnv, ...env }, stdio: ['ignore', ...outputs] }
       const [code] = await once(spawn(program, [...before, ...args], { ...options, timeout: 1_800_000 }), 'exit')
-      return { code, output: readFileSync(join(folder, 'output'), 'utf8') }
+      const [stdout, stderr] = files.map((file) => readFileSync(file, 'utf8'))
+      return { code, stdout, stderr }
     } finally {
-      closeSync(output)
+      for (const output of outputs) closeSync(output)
       rmSync(folder, { recursive: true })
     }
   }
 }
+
+/** Resolves to the standard output of a run that must succeed. */
+export async function succeeds(running) {
+  const { code, stdout, stderr } = await running
+  assert.equal(code, 0, stdout + stderr)
+  return stdout
+}
+
+/** How a program under Wine names a Unix path. */
+export const windowsPath = (path) => `Z:${path.replaceAll('/', '\\')}`
