@@ -145,7 +145,8 @@ test('a generated answer loses its markup and its loops, and keeps what follows 
   assert.equal(result.reasoningText, TRIMMED)
   assert.equal(result.text, `${TRIMMED}${ANSWER}\n`)
   assert.equal(result.finishReason, 'stop')
-  assert.equal(result.providerMetadata.streamGuard.loop.kind, 'reasoning')
+  const { loop, text } = result.providerMetadata.streamGuard
+  assert.deepEqual([loop.cut, text], [TRIMMED.length, result.text])
 })
 
 test('a healthy generated answer is unchanged', async () => {

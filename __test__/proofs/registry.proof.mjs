@@ -18,6 +18,7 @@ import {
 import { createHome, freePort, runDsh } from '../support/dsh.mjs'
 import { installHost } from '../support/install.mjs'
 import { crossBuild } from './binaries.mjs'
+import { succeeds } from './emulators.mjs'
 import { fromNpm } from './tools.mjs'
 
 /** Returns its `url`, and an `env` in which npm and pnpm use it and a cache of their own. */
@@ -53,15 +54,14 @@ async function startRegistry(t) {
   return { url, env }
 }
 
-async function addPlugin(t, { env }) {
+async function changePlugin(home, verb, { env }) {
+  await succeeds(runDsh(home, ['plugin', '--profile', 'headless', verb, 'dsh-stream-guard'], env))
+}
+
+async function addPlugin(t, registry) {
   const home = await createHome({ guard: false })
   t.after(home.remove)
-  const { code, stdout, stderr } = await runDsh(
-    home,
-    ['plugin', '--profile', 'headless', 'add', 'dsh-stream-guard'],
-    env,
-  )
-  assert.equal(code, 0, stdout + stderr)
+  await changePlugin(home, 'add', registry)
   return home
 }
 
@@ -86,9 +86,10 @@ test('a release on a registry', async (t) => {
     assert.equal((await fetch(`${registry.url}dsh-stream-guard`)).status, 404)
   })
 
+  await release('--partial')
+  const tooEarly = await addPlugin(t, registry)
   await t.test("leaves the plugin inert while the registry lacks this platform's package", async (t) => {
-    await release('--partial')
-    await assertPluginIsInert(t, await addPlugin(t, registry), /dsh-stream-guard-linux-x64-gnu@\S+ is not installed/)
+    await assertPluginIsInert(t, tooEarly, /dsh-stream-guard-linux-x64-gnu@\S+ is not installed/)
   })
 
   await t.test('can be run again, and then adds what was missing', async () => {
@@ -96,6 +97,11 @@ test('a release on a registry', async (t) => {
     const { stdout } = await release('--partial')
     assert.match(stdout, /^\+ dsh-stream-guard-linux-x64-gnu@/m)
     assert.match(stdout, /^dsh-stream-guard@\S+ is already published/m)
+  })
+
+  await t.test('then works where it was inert, once removed and added again', async (t) => {
+    for (const verb of ['remove', 'add']) await changePlugin(tooEarly, verb, registry)
+    await assertPluginWorks(t, tooEarly)
   })
 
   await t.test('installs with `dsh plugin add dsh-stream-guard` and rescues a task', async (t) => {
