@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict'
+import { spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { readdirSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { test } from 'node:test'
 import { ANSWER, INTRO, LEAK, LOOP, REFRAIN } from '../support/samples.mjs'
-import { scratchHome } from './home.mjs'
+import { BIN, scratchHome } from './home.mjs'
 import { FRAME_HEADER, frame, sessionBatches, sessionLog } from './sessions.mjs'
 
 const REPLIES = [ANSWER, { reasoning: LOOP + ANSWER, text: `Reading it.\n${LEAK}`, model: 'pro' }]
@@ -129,4 +130,18 @@ test('text from a log cannot send escape codes to the terminal', (t) => {
     assert.doesNotMatch((stdout + stderr).replaceAll('\n', ''), /[\p{Cc}\u202e]/u)
   }
   assert.equal(home.scan().files[0].session.title, codes)
+})
+
+const hasScript = { skip: spawnSync('script', ['--version']).status !== 0 && "needs util-linux's script program" }
+test('long work shows a progress bar on a terminal, and only there', hasScript, (t) => {
+  const home = scratchHome(t)
+  const onTerminal = () => {
+    const env = { ...process.env, NODE: process.execPath, BIN, DSH_HOME: home.path, TERM: 'xterm' }
+    return String(spawnSync('script', ['-qc', '"$NODE" "$BIN" scan --lang en', '/dev/null'], { env }).stdout)
+  }
+  home.addSession([ANSWER])
+  assert.match(onTerminal(), /^Model/)
+  home.addSession([{ text: ANSWER, result: 'x'.repeat(9 << 20) }])
+  assert.match(onTerminal(), /Scanning \[[=> ]+\] \d+%/)
+  assert.equal(home.run(['scan']).stderr, '')
 })

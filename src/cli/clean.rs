@@ -3,10 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
 use super::inputs::{self, STDIN, Surveyed};
-use super::{Context, Stop, console, listing};
+use super::{Context, Stop, listing, workers};
 use crate::logs::{self, Cleaner, Problem, change, encoding};
 
 pub fn run(context: &Context) -> Result<(), Stop> {
@@ -46,7 +44,12 @@ pub fn run(context: &Context) -> Result<(), Stop> {
         return Ok(());
     }
     context.refuse_while_hosted(files.iter().map(|file| &file.target))?;
-    let results = clean_all(context, &files, &cleaner);
+    let results = workers::change_each(
+        &files,
+        language.pick("Cleaning", "清理中"),
+        |file| file.stamp.map_or(0, |stamp| stamp.bytes),
+        |file| clean_one(file, &cleaner),
+    )?;
     for (file, result) in files.iter().zip(&results) {
         match result {
             Ok(backup) => print_cleaned(context, file, backup),
@@ -62,29 +65,12 @@ pub fn run(context: &Context) -> Result<(), Stop> {
     Ok(())
 }
 
-/// Returns each file's backup.
-fn clean_all(
-    context: &Context,
-    files: &[Surveyed],
-    cleaner: &Cleaner,
-) -> Vec<Result<PathBuf, Problem>> {
-    let size = |file: &Surveyed| file.stamp.map_or(0, |stamp| stamp.bytes);
-    let bar = console::progress(
-        context.language.pick("Cleaning", "清理中"),
-        files.iter().map(size).sum(),
-    );
-    let results = files.iter().enumerate().par_bridge().map(|(order, file)| {
-        let stamp = file
-            .stamp
-            .ok_or_else(|| io::Error::from(io::ErrorKind::NotSeekable).into());
-        let result =
-            stamp.and_then(|stamp| change::clean(&file.target, &file.survey, stamp, cleaner));
-        bar.inc(size(file));
-        (order, result)
-    });
-    let mut results: Vec<_> = results.collect();
-    results.sort_by_key(|&(order, _)| order);
-    results.into_iter().map(|(_, result)| result).collect()
+/// Returns the file's backup.
+fn clean_one(file: &Surveyed, cleaner: &Cleaner) -> Result<PathBuf, Problem> {
+    let stamp = file
+        .stamp
+        .ok_or(io::Error::from(io::ErrorKind::NotSeekable))?;
+    change::clean(&file.target, &file.survey, stamp, cleaner)
 }
 
 fn print_cleaned(context: &Context, file: &Surveyed, backup: &Path) {

@@ -2,9 +2,10 @@
 
 use std::cell::Cell;
 use std::fmt::Write as _;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
 /// Files of fewer bytes than this are done before a bar could be read.
@@ -59,7 +60,7 @@ impl Console {
     pub fn ask(&self, question: &str) -> Option<String> {
         self.data(inert(question).as_bytes());
         let answer = io::stdin().lines().next().and_then(Result::ok);
-        if answer.is_none() || !io::IsTerminal::is_terminal(&io::stdin()) {
+        if answer.is_none() || !io::stdin().is_terminal() {
             self.line("");
         }
         // PowerShell puts a byte-order mark before what it pipes.
@@ -102,12 +103,13 @@ pub fn progress(label: &'static str, bytes: u64) -> ProgressBar {
     if bytes < LONG_WORK_BYTES {
         return ProgressBar::hidden();
     }
-    let style = ProgressStyle::with_template("{prefix} [{bar:30}] {percent}% {eta}");
+    let style = ProgressStyle::with_template("{prefix} [{bar:30}] {percent}% {elapsed}");
     let style = style
         .expect("the template is well formed")
         .progress_chars("=> ");
     let bar = ProgressBar::new(bytes).with_style(style).with_prefix(label);
-    bar.with_finish(indicatif::ProgressFinish::AndClear)
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar.with_finish(ProgressFinish::AndClear)
 }
 
 /// Writes as escapes the characters that move the cursor, start a terminal command or reorder a line.

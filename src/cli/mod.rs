@@ -14,6 +14,7 @@ mod problems;
 mod report;
 mod scan;
 mod undo;
+mod workers;
 
 use std::ffi::OsString;
 use std::path::PathBuf;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use jiff::Timestamp;
 
-use super::{Context, Language, Stop, console, inputs, listing};
+use super::{Context, Language, Stop, inputs, listing, workers};
 use crate::logs::Problem;
 use crate::logs::backup::{Backups, Record};
 use crate::logs::change::{self, Undone};
@@ -36,17 +36,17 @@ pub fn run(context: &Context) -> Result<(), Stop> {
         language.pick("Restore", "恢复"),
     )?;
     context.refuse_while_hosted(files.iter().map(|file| &file.target))?;
-    let bar = console::progress(
+    let results = workers::change_each(
+        &files,
         language.pick("Restoring", "恢复中"),
-        files.iter().map(|file| file.record.bytes()).sum(),
-    );
-    for file in &files {
-        let result = change::undo(&file.target);
-        bar.inc(file.record.bytes());
-        bar.suspend(|| match result {
+        |file| file.record.bytes(),
+        |file| change::undo(&file.target),
+    )?;
+    for (file, result) in files.iter().zip(results) {
+        match result {
             Ok(undone) => console.line(&outcome(&file.name(), undone, language)),
             Err(problem) => context.left_alone(&file.target.path, &problem),
-        });
+        }
     }
     Ok(())
 }

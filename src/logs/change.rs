@@ -65,10 +65,9 @@ pub fn clean(
 
     let mut copy = Staged::beside(&backups.copy(number))?;
     io::copy(&mut File::open(&path)?, &mut copy.file)?;
-    let metadata = fs::metadata(&path)?;
-    if Stamp::of(&metadata)? != stamp {
-        return Err(Problem::Changing);
-    }
+    let copied = verify(File::open(&path)?, &copy.file, &[]);
+    let metadata = unchanged(&path, stamp)?;
+    copied?;
     let cleaned = Staged::beside(&path)?;
     write_cleaned(&copy.file, &cleaned.file, survey, cleaner)?;
     cleaned.resemble(&metadata)?;
@@ -88,7 +87,7 @@ pub fn clean(
         if let Some(cache) = target.projection_cache() {
             move_if_present(&cache, &backups.cache(number))?;
         }
-        replace(&path, &record.before, cleaned)
+        replace(&path, stamp, cleaned)
     })();
     if committed.is_err() {
         _ = backups.remove(number);
@@ -120,14 +119,17 @@ fn write_cleaned(
 }
 
 /// Looks once more just before the rename, since an old host writes without taking the lock.
-fn replace(path: &Path, expected: &Fingerprint, staged: Staged) -> Result<(), Problem> {
-    let file = File::open(path)?;
-    let stamp = Stamp::of(&file.metadata()?)?;
-    if Fingerprint::of(&file)? != *expected || Stamp::of(&fs::metadata(path)?)? != stamp {
+fn replace(path: &Path, expected: Stamp, staged: Staged) -> Result<(), Problem> {
+    unchanged(path, expected)?;
+    Ok(staged.commit()?)
+}
+
+fn unchanged(path: &Path, expected: Stamp) -> Result<Metadata, Problem> {
+    let metadata = fs::metadata(path)?;
+    if Stamp::of(&metadata)? != expected {
         return Err(Problem::Changing);
     }
-    drop(file);
-    Ok(staged.commit()?)
+    Ok(metadata)
 }
 
 pub enum Undone {
@@ -142,6 +144,7 @@ pub fn undo(target: &Target) -> Result<Undone, Problem> {
     let backups = Backups::of(target);
     let _locks = lock_both(target, &backups)?;
     let path = layout::resolved(&target.path);
+    let metadata = fs::metadata(&path)?;
     let current = Fingerprint::of(&File::open(&path)?)?;
     let records = discard_void(&backups, &current)?;
     let Some((number, record)) = records.first() else {
@@ -161,14 +164,14 @@ pub fn undo(target: &Target) -> Result<Undone, Problem> {
         &mut File::open(backups.copy(*number)).map_err(|_| damaged())?,
         &mut restored.file,
     )?;
-    restored.resemble(&fs::metadata(&path)?)?;
+    restored.resemble(&metadata)?;
     restored.file.sync_all()?;
     if Fingerprint::of(&restored.file)? != record.before {
         return Err(damaged());
     }
     let cache = target.projection_cache();
     cache.as_deref().map_or(Ok(()), remove_if_present)?;
-    replace(&path, &current, restored)?;
+    replace(&path, Stamp::of(&metadata)?, restored)?;
     // The host rebuilds a missing record, so failing to put it back loses nothing.
     _ = cache.map(|cache| move_if_present(&backups.cache(*number), &cache));
     Ok(Undone::Restored {
