@@ -4,32 +4,31 @@ use std::cmp::Ordering;
 
 use super::units::{class, trim};
 
-const BINS: usize = 32;
+const BINS: usize = 64;
 const OPEN: u16 = b'<' as u16;
 const CLOSE: u16 = b'>' as u16;
 
 /// Enough of a bag to tell quickly that two are not alike.
-#[derive(Default)]
 pub struct Sketch {
     pub length: usize,
     bins: [u8; BINS],
 }
 
 impl Sketch {
-    /// Never false for two bags that are `percent` alike.
+    /// If another bag is `percent` like this one, at most this many characters are in only one of the two.
+    pub fn reach(&self, percent: f64) -> usize {
+        (self.length as f64 * (100.0 - percent) / 50.0) as usize + 1
+    }
+
+    /// Never false for two bags that differ by at most `reach` characters.
     #[inline]
-    pub fn may_resemble(&self, other: &Self, percent: f64) -> bool {
-        let needed = percent * self.length.max(other.length) as f64;
-        if ((100 * self.length.min(other.length)) as f64) < needed {
-            return false;
-        }
-        let apart: u32 = self
+    pub fn is_within(&self, reach: usize, other: &Self) -> bool {
+        let apart = self
             .bins
             .iter()
             .zip(&other.bins)
-            .map(|(a, b)| u32::from(a.abs_diff(*b)))
-            .sum();
-        (50 * (self.length + other.length - apart as usize)) as f64 >= needed
+            .map(|(&a, &b)| u16::from(a.abs_diff(b)));
+        self.length.abs_diff(other.length) <= reach && usize::from(apart.sum::<u16>()) <= reach
     }
 }
 
@@ -45,13 +44,17 @@ impl Bags {
 
     pub fn sketch(&mut self, line: &[u16]) -> Sketch {
         let content = self.content(line);
-        let mut bins = [0u32; BINS];
+        let mut counts = [0u16; BINS];
         for &unit in content {
-            bins[usize::from(unit) % BINS] += 1;
+            counts[usize::from(unit) % BINS] += 1;
+        }
+        let mut bins = [0; BINS];
+        for (bin, count) in bins.iter_mut().zip(counts) {
+            *bin = count.min(u8::MAX.into()) as u8;
         }
         Sketch {
             length: content.len(),
-            bins: bins.map(|count| count.min(255) as u8),
+            bins,
         }
     }
 

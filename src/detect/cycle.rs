@@ -8,7 +8,7 @@ use super::extent::Shape;
 use super::grams::STRIDE;
 use super::history::Recent;
 use super::layout::Layout;
-use super::units::{Makeup, NEWLINE, class, is_one_of};
+use super::units::{Makeup, NEWLINE, character, class};
 
 /// Two copies are a before and an after; half-way through a third there is no doubt.
 const MIN_HALF_COPIES: usize = 5;
@@ -115,8 +115,8 @@ fn evidence(unit: &[u16], layout: &Layout) -> f64 {
     let is_row = makeup.signs + makeup.letters >= MIN_ROW_SIGNS
         && unit
             .iter()
-            .any(|&it| it == NEWLINE || is_one_of(it, "]});"));
-    let is_formula = unit.iter().any(|&it| is_one_of(it, "=^"));
+            .any(|&it| it == NEWLINE || matches!(character(it), ']' | '}' | ')' | ';'));
+    let is_formula = unit.iter().any(|&it| matches!(character(it), '=' | '^'));
     if is_row && !is_formula && is_grid(unit, &makeup) {
         GRID_EVIDENCE
     } else if makeup.letters == 0 && makeup.digits > 0 && !is_formula {

@@ -7,7 +7,7 @@ use ahash::AHashSet;
 
 use super::Loop;
 use super::history::Recent;
-use super::units::{NEWLINE, class};
+use super::units::{NEWLINE, class, joins_words};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
@@ -35,7 +35,7 @@ impl Loop {
             // Only whole periods go, since the last, broken one may be how the next sentence begins.
             Shape::Periodic(period) => first(&|at| text[at] != text[at - period])
                 .map(|end| end - (end - self.cut) % period),
-            Shape::Unpunctuated => first(&|at| !class(text[at]).joins_words()),
+            Shape::Unpunctuated => first(&|at| !joins_words(text[at])),
             Shape::Recurring => Some(self.recurring_end(text)),
         };
         let units = text;

@@ -3,16 +3,17 @@
 //! One slot holds the gram's hash plus its position, with the count in the low bits. Subtracting the slot from the
 //! same sum for the current position gives the distance if the gram is the same, and a random, large number if not.
 
+use std::hint::select_unpredictable;
+
 /// The rules that read grams run once per this many units, at fixed offsets.
 pub const STRIDE: usize = 32;
 /// The longest distance that is reported.
 pub const MAX_PERIOD: usize = 16_384;
 /// A gram counts as seen again only within this distance.
 const HORIZON: u32 = 1_500;
-/// A gram that has been seen this often before is stale.
-const STALE_COUNT: u32 = 4;
 
 const SLOT_BITS: u32 = 14;
+/// One bit for each time that the gram came again. It is stale when it comes again with all of them set.
 const COUNT_BITS: u32 = 3;
 const COUNT_MASK: u32 = (1 << COUNT_BITS) - 1;
 /// Each unit shifts the hash by this much, so that it leaves the hash after 64 / 6 units.
@@ -43,39 +44,46 @@ impl Grams {
         });
         let mut hash = self.hash;
         let mut position = (offset as u32) << COUNT_BITS;
-        let mut distances = [0; STRIDE];
-        let mut counts = [0; STRIDE];
-        for index in 0..STRIDE {
-            hash = (hash << SHIFT).wrapping_add(stride[index].into());
+        // For each gram: its distance, and below that its earlier sightings, inverted.
+        let mut differences = [0; STRIDE];
+        for (difference, &unit) in differences.iter_mut().zip(stride) {
+            hash = (hash << SHIFT).wrapping_add(unit.into());
             let mixed = hash.wrapping_mul(MIX);
             let slot = &mut slots[(mixed >> (64 - SLOT_BITS)) as usize];
             let stamp = ((mixed >> 18) as u32 | COUNT_MASK).wrapping_add(position);
             position = position.wrapping_add(1 << COUNT_BITS);
-            let distance = stamp.wrapping_sub(*slot) >> COUNT_BITS;
-            let count = std::hint::select_unpredictable(
-                distance <= HORIZON,
-                ((*slot & COUNT_MASK) + 1).min(STALE_COUNT),
-                0,
-            );
-            *slot = stamp & !COUNT_MASK | count;
-            distances[index] = distance;
-            counts[index] = count;
+            *difference = stamp.wrapping_sub(*slot);
+            let unseen = select_unpredictable(is_near(*difference), *difference << 1, COUNT_MASK);
+            *slot = stamp ^ (unseen & COUNT_MASK);
         }
         self.hash = hash;
-        let reported = |&distance: &u32| {
-            if distance <= MAX_PERIOD as u32 {
-                distance as i16
-            } else {
-                0
-            }
-        };
-        Recurrence {
-            fresh: counts.iter().map(|&count| u32::from(count == 0)).sum(),
-            stale: counts
-                .iter()
-                .map(|&count| u32::from(count == STALE_COUNT))
-                .sum(),
-            distance: distances.iter().map(reported).fold(0, i16::max) as usize,
+        Recurrence::of(&differences)
+    }
+}
+
+impl Recurrence {
+    // Inlined, the loop is unrolled instead of becoming vector code, at three times the cost.
+    #[inline(never)]
+    fn of(differences: &[u32]) -> Self {
+        let (mut fresh, mut stale, mut farthest) = (0, 0, 0);
+        for &difference in differences {
+            fresh += u32::from(!is_near(difference));
+            stale += u32::from(is_near(difference) & (difference & COUNT_MASK == 0));
+            let distance = (difference >> COUNT_BITS) as i32;
+            farthest = farthest.max(select_unpredictable(
+                distance <= MAX_PERIOD as i32,
+                distance,
+                0,
+            ));
+        }
+        Self {
+            fresh,
+            stale,
+            distance: farthest as usize,
         }
     }
+}
+
+fn is_near(difference: u32) -> bool {
+    difference < (HORIZON + 1) << COUNT_BITS
 }

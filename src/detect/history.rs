@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::units::{NEWLINE, class, is_high_surrogate, is_low_surrogate, is_one_of};
+use super::units::{NEWLINE, character, class, is_high_surrogate, is_low_surrogate};
 
 /// How many recent units the rules can look back on: three copies of the longest cycle.
 pub const HISTORY: usize = 48 << 10;
@@ -100,9 +100,9 @@ impl<'a> Recent<'a> {
         let offset = offset.max(self.start + 1).min(self.now());
         let reach = offset..(offset + limit.min(BOUNDARY_REACH)).min(self.now());
         let ends_word = |&at: &usize| {
-            self.slice(0..at)
-                .last()
-                .is_some_and(|&last| class(last).is_space() || is_one_of(last, "，、,;"))
+            self.slice(0..at).last().is_some_and(|&last| {
+                class(last).is_space() || matches!(character(last), '，' | '、' | ',' | ';')
+            })
         };
         let boundary = reach
             .clone()
@@ -114,12 +114,16 @@ impl<'a> Recent<'a> {
     /// Whether a line or a sentence ends just before `offset`, with the white space after it.
     pub fn starts_sentence(self, offset: usize) -> bool {
         let goes_on = self.since(offset).first().is_some_and(|&next| {
-            class(next).is_space() || class(next).is_stop() || is_one_of(next, "”’）")
+            class(next).is_space()
+                || class(next).is_stop()
+                || matches!(character(next), '”' | '’' | '）')
         });
         match *self.slice(0..offset) {
             [.., NEWLINE] => true,
             _ if goes_on => false,
-            [.., stop, last] if class(last).is_space() || is_one_of(last, "”’）") => {
+            [.., stop, last]
+                if class(last).is_space() || matches!(character(last), '”' | '’' | '）') =>
+            {
                 class(stop).is_stop()
             }
             [.., last] => class(last).is_stop() && last > 0x7f,

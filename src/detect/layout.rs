@@ -1,7 +1,7 @@
 //! Where the text stands in its Markdown. Repeats are normal in code, tables and lists, so rules ask more there.
 
 use super::history::Recent;
-use super::units::{class, is_one_of, trim, trim_start};
+use super::units::{character, class, trim, trim_start};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Style {
@@ -42,9 +42,16 @@ impl Layout {
         let line = &line[..line.len().min(HEAD)];
         let text = trim_start(line);
         match text.first() {
-            Some(&first) if is_one_of(first, "|│") => Style::Table,
-            Some(&first) if is_one_of(first, "`~") && fence_run(text).is_some() => Style::Code,
-            Some(&first) if class(first).is_digit() || is_one_of(first, "-*+•#>") => Style::Item,
+            Some(&first) if matches!(character(first), '|' | '│') => Style::Table,
+            Some(&first) if matches!(character(first), '`' | '~') && fence_run(text).is_some() => {
+                Style::Code
+            }
+            Some(&first)
+                if class(first).is_digit()
+                    || matches!(character(first), '-' | '*' | '+' | '•' | '#' | '>') =>
+            {
+                Style::Item
+            }
             Some(_) if line.len() - text.len() >= 2 => Style::Item,
             _ => Style::Prose,
         }
@@ -69,7 +76,9 @@ impl Layout {
 }
 
 fn fence_run(text: &[u16]) -> Option<(u16, usize)> {
-    let sign = *text.first().filter(|&&first| is_one_of(first, "`~"))?;
+    let sign = *text
+        .first()
+        .filter(|&&first| matches!(character(first), '`' | '~'))?;
     let length = text.iter().take_while(|&&unit| unit == sign).count();
     (length >= 3).then_some((sign, length))
 }

@@ -167,7 +167,6 @@ impl Detector {
     }
 
     /// Reads on to `end`, which lies within the current stride.
-    #[inline]
     fn read_marks(&mut self, end: usize, first: &mut Option<Box<Loop>>) {
         let start = std::mem::replace(&mut self.read, end);
         let units = self.history.slice(start..end).iter().rev();

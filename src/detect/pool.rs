@@ -5,11 +5,12 @@
 //! old order and only a few times, so the filler must also be shuffled or have many copies.
 
 use std::collections::VecDeque;
+use std::hint::select_unpredictable;
 
 use super::Loop;
 use super::history::Recent;
 use super::layout::{Layout, Style};
-use super::units::{Makeup, class, is_one_of, trim};
+use super::units::{Class, Makeup, character, class, trim};
 use crate::options::DetectorOptions;
 
 const MAX_FILLER_UNITS: usize = 48;
@@ -27,13 +28,13 @@ const REMEMBERED_WINDOWS: usize = 8;
 /// A cut leaves at most this many phrases of a shuffled pool, since what is left gets imitated.
 const KEPT_PHRASES: usize = 2;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Phrase {
     start: usize,
     end: usize,
     /// Of its letters; 0 if it cannot be filler.
     hash: u32,
-    letters: usize,
+    /// A whole sentence of prose. Known only once the phrase recurs.
     is_sentence: bool,
     /// Which copy it is, from 1.
     copy: usize,
@@ -84,20 +85,15 @@ impl Pool {
             }
             return None;
         };
-        let is_sentence = hash != 0 && ends_sentence(text) && layout.style(recent) == Style::Prose;
-        self.add(Phrase {
+        let phrase = Phrase {
             start,
             end,
             hash,
-            letters: if hash == 0 {
-                0
-            } else {
-                Makeup::of(text).letters
-            },
-            is_sentence,
             copy: 1,
-            recurs: false,
-            is_reordered: false,
+            ..Phrase::default()
+        };
+        self.add(phrase, || {
+            ends_sentence(text) && layout.style(recent) == Style::Prose
         });
         if self.filler < self.min_filler {
             self.streak = 0;
@@ -106,7 +102,7 @@ impl Pool {
         self.judge(recent)
     }
 
-    fn add(&mut self, mut phrase: Phrase) {
+    fn add(&mut self, mut phrase: Phrase, is_sentence: impl Fn() -> bool) {
         let leaves_window = self.phrases.get(self.window - 1);
         self.filler -= usize::from(leaves_window.is_some_and(|it| it.recurs));
         if let Some(forgotten) = self.phrases.get(2 * self.window) {
@@ -123,12 +119,14 @@ impl Pool {
                 .position(|it| it.hash == phrase.hash)
         {
             phrase.recurs = true;
+            phrase.is_sentence = is_sentence();
             phrase.copy += self.phrases[age].copy;
             phrase.is_reordered = self
                 .phrases
                 .get(age + 1)
                 .is_some_and(|before| before.hash != self.phrases[0].hash);
             let was_counted = std::mem::replace(&mut self.phrases[age].recurs, true);
+            self.phrases[age].is_sentence |= !was_counted && phrase.is_sentence;
             self.filler += 1 + usize::from(!was_counted && age < self.window - 1);
         }
         self.phrases.truncate(REMEMBERED_WINDOWS * self.window);
@@ -145,11 +143,12 @@ impl Pool {
         let most =
             |test: fn(&Phrase) -> bool| 2 * filler().filter(|it| test(it)).count() > self.filler;
         let are_sentences = most(|it| it.is_sentence);
-        let mean = |measure: fn(&Phrase) -> usize| {
+        let mean = |measure: &dyn Fn(&Phrase) -> usize| {
             distinct.iter().map(|it| measure(it)).sum::<usize>() / distinct.len()
         };
-        let is_idle = mean(|it| it.letters) <= BRIEF_LETTERS
-            || mean(|it| it.end - it.start) <= SHORT_UNITS && most(|it| it.copy >= 3);
+        let is_idle = mean(&|it| Makeup::of(recent.slice(it.start..it.end)).letters)
+            <= BRIEF_LETTERS
+            || mean(&|it| it.end - it.start) <= SHORT_UNITS && most(|it| it.copy >= 3);
         let is_pool = distinct.len() >= MIN_DISTINCT
             && (self.filler >= MANY_COPIES * distinct.len() || is_shuffled && is_idle);
         self.streak = if is_pool { self.streak + 1 } else { 0 };
@@ -219,21 +218,25 @@ fn filler_hash(text: &[u16], before: Option<u16>) -> Option<u32> {
     if text.len() > MAX_FILLER_UNITS || is_glued {
         return Some(0);
     }
-    let (mut hash, mut has_signs, mut has_digits) = (0u32, false, false);
+    let (mut hash, mut classes) = (0u64, Class::default());
     for &unit in text {
         let class = class(unit);
-        if class.is_letter() {
-            hash = (hash.rotate_left(5) ^ u32::from(unit)).wrapping_mul(0x9e37_79b9);
-        } else if !class.is_space() && !class.is_stop() {
-            has_digits |= class.is_digit();
-            has_signs |= !is_one_of(unit, ",，、'’\"“”()（）:：-—*~");
-        }
+        hash = select_unpredictable(
+            class.is_letter(),
+            hash.rotate_left(7) ^ u64::from(unit),
+            hash,
+        );
+        classes = classes.with(class);
     }
-    (hash != 0 || has_digits).then_some(if has_signs { 0 } else { hash.rotate_left(8) })
+    if classes.is_digit() || classes.is_symbol() && classes.is_letter() {
+        return Some(0);
+    }
+    let mixed = (hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
+    classes.is_letter().then_some(mixed)
 }
 
 fn ends_sentence(text: &[u16]) -> bool {
     trim(text)
         .last()
-        .is_some_and(|&last| class(last).is_stop() || is_one_of(last, ")）"))
+        .is_some_and(|&last| class(last).is_stop() || matches!(character(last), ')' | '）'))
 }

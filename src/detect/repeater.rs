@@ -12,7 +12,7 @@ use super::Loop;
 use super::bag::{Bags, Sketch};
 use super::history::Recent;
 use super::layout::Style;
-use super::units::{Makeup, class, is_one_of, trim};
+use super::units::{Makeup, character, class, trim};
 use crate::options::RepeaterOptions;
 
 /// A longer line takes its place in the window, and joins no bucket.
@@ -38,6 +38,8 @@ struct Line {
     bucket: usize,
     /// Whether it is its bucket's oldest member in the window, with which new lines are compared.
     leads: bool,
+    /// Whether its bucket ever had a second member.
+    has_company: bool,
 }
 
 pub struct Repeater {
@@ -61,11 +63,7 @@ impl Repeater {
         let text = trim(recent.since(start));
         let is_compared =
             text.len() <= MAX_LINE_UNITS && !matches!(style, Style::Table | Style::Code);
-        let sketch = if is_compared {
-            self.bags.sketch(text)
-        } else {
-            Sketch::default()
-        };
+        let sketch = self.bags.sketch(if is_compared { text } else { &[] });
         if is_compared && sketch.length == 0 {
             return None;
         }
@@ -81,6 +79,7 @@ impl Repeater {
             sketch,
             bucket: bucket.unwrap_or(start),
             leads: bucket.is_none(),
+            has_company: bucket.is_some(),
         });
         bucket.and_then(|bucket| self.judge(bucket, style, recent))
     }
@@ -88,6 +87,7 @@ impl Repeater {
     fn make_room(&mut self) {
         if self.lines.len() == self.options.window_size
             && let Some(gone) = self.lines.pop_back()
+            && gone.has_company
             && let Some(heir) = self
                 .lines
                 .iter_mut()
@@ -99,18 +99,20 @@ impl Repeater {
 
     fn closest_bucket(&mut self, text: &[u16], sketch: &Sketch, recent: Recent) -> Option<usize> {
         let mut needed = self.options.similarity;
+        let reach = sketch.reach(needed);
         let mut closest = None;
-        for line in &self.lines {
-            if line.sketch.may_resemble(sketch, needed) && line.leads {
-                let similarity = self
-                    .bags
-                    .similarity(text, trim(recent.slice(line.place.clone())));
+        for line in &mut self.lines {
+            if line.sketch.is_within(reach, sketch) && line.leads {
+                let other = trim(recent.slice(line.place.clone()));
+                let similarity = self.bags.similarity(text, other);
                 if similarity >= needed {
-                    (needed, closest) = (similarity, Some(line.bucket));
+                    (needed, closest) = (similarity, Some(line));
                 }
             }
         }
-        closest
+        let leader = closest?;
+        leader.has_company = true;
+        Some(leader.bucket)
     }
 
     fn judge(&mut self, bucket: usize, style: Style, recent: Recent) -> Option<Box<Loop>> {
@@ -162,11 +164,16 @@ impl Repeater {
 /// `None` for a line that is mostly signs.
 fn line_evidence(content: &[u16], style: Style) -> Option<usize> {
     let Makeup { letters, signs, .. } = Makeup::of(content);
-    let last = content
-        .iter()
-        .rfind(|&&unit| !is_one_of(unit, "\"'”’)）*_"));
+    let last = content.iter().rfind(|&&unit| {
+        !matches!(
+            character(unit),
+            '"' | '\'' | '”' | '’' | ')' | '）' | '*' | '_'
+        )
+    });
     let min_letters = match last {
-        Some(&last) if class(last).is_stop() || is_one_of(last, ":：") => MIN_SENTENCE_LETTERS,
+        Some(&last) if class(last).is_stop() || matches!(character(last), ':' | '：') => {
+            MIN_SENTENCE_LETTERS
+        }
         _ => MIN_UNPUNCTUATED_SENTENCE_LETTERS,
     };
     Some(match style {

@@ -3,7 +3,7 @@
 use super::Loop;
 use super::extent::Shape;
 use super::history::Recent;
-use super::units::class;
+use super::units::{class, joins_words};
 
 /// In multiples of the base evidence. The longest honest run measured has 1,829 characters.
 const EVIDENCE: usize = 5;
@@ -35,7 +35,7 @@ impl Salad {
             .since(self.earliest)
             .iter()
             .rev()
-            .take_while(|&&unit| class(unit).joins_words())
+            .take_while(|&&unit| joins_words(unit))
             .count();
         self.earliest = recent.now() - length;
         if length < self.needed {

@@ -1,6 +1,6 @@
 //! What the rules need to know of a UTF-16 unit, from one table lookup.
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Class(u8);
 
 /// Ends a line or a sentence, or is part of a number: the rules that work on those wake up here.
@@ -12,8 +12,8 @@ const DIGIT: u8 = 8;
 const SPACE: u8 = 16;
 const STOP: u8 = 32;
 const CAPITAL: u8 = 64;
-/// A hyphen or an apostrophe.
-const JOINER: u8 = 128;
+/// No letter, number or space, and not the punctuation of ordinary speech.
+const SYMBOL: u8 = 128;
 
 /// How many letters a dense character counts for.
 const DENSE_WEIGHT: usize = 3;
@@ -24,7 +24,7 @@ pub const NEWLINE: u16 = b'\n' as u16;
 const CHINESE_DIGITS: [char; 10] = ['零', '一', '二', '三', '四', '五', '六', '七', '八', '九'];
 
 static CLASSES: [u8; 1 << 16] = {
-    let mut classes = [0; 1 << 16];
+    let mut classes = [SYMBOL; 1 << 16];
     let mut unit = 0;
     while unit < classes.len() {
         if let Some(character) = char::from_u32(unit as u32) {
@@ -47,14 +47,15 @@ const fn classify(character: char) -> u8 {
         '.' | '!' | '?' | '。' | '！' | '？' | '；' | '…' => MARK | STOP,
         '0'..='9' | '０'..='９' => MARK | DIGIT,
         '十' | '百' | '千' => MARK | LETTER | DENSE,
-        '-' | '\'' => JOINER,
-        '×' | '÷' => 0,
+        ',' | '，' | '、' | ':' | '：' | '-' | '—' | '*' | '~' => 0,
+        '\'' | '’' | '"' | '“' | '”' | '(' | ')' | '（' | '）' => 0,
+        '×' | '÷' => SYMBOL,
         'A'..='Z' => LETTER | CAPITAL,
         'a'..='z' | '\u{c0}'..='\u{1fff}' => LETTER,
         '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}' | '\u{f900}'..='\u{faff}' => {
             LETTER | DENSE
         }
-        _ => 0,
+        _ => SYMBOL,
     }
 }
 
@@ -98,9 +99,13 @@ impl Class {
         self.is_letter() || self.0 == SPACE
     }
 
-    /// Part of a chain of words with no punctuation.
-    pub fn joins_words(self) -> bool {
-        self.is_plain() || self.0 == JOINER
+    pub fn is_symbol(self) -> bool {
+        self.0 & SYMBOL != 0
+    }
+
+    /// Has the properties of both.
+    pub fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
     /// How many letters it counts for.
@@ -114,10 +119,10 @@ pub fn numeral_value(unit: u16) -> u32 {
     if class(unit).is_digit() {
         return u32::from(unit & 0xf);
     }
-    match char::from_u32(unit.into()) {
-        Some('十') => 10,
-        Some('百') => 100,
-        Some('千') => 1000,
+    match character(unit) {
+        '十' => 10,
+        '百' => 100,
+        '千' => 1000,
         _ => CHINESE_DIGITS
             .iter()
             .position(|&digit| digit as u16 == unit)
@@ -125,10 +130,10 @@ pub fn numeral_value(unit: u16) -> u32 {
     }
 }
 
-pub fn is_one_of(unit: u16, characters: &str) -> bool {
-    characters
-        .chars()
-        .any(|character| character as u32 == u32::from(unit))
+/// The unit as something to match on. Half of a surrogate pair matches nothing.
+#[inline]
+pub fn character(unit: u16) -> char {
+    char::from_u32(unit.into()).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
 pub fn is_low_surrogate(unit: u16) -> bool {
@@ -154,6 +159,11 @@ pub fn trim(text: &[u16]) -> &[u16] {
             .rev()
             .take_while(|&&unit| class(unit).is_space())
             .count()]
+}
+
+/// Whether the unit can be part of a chain of words with no punctuation.
+pub fn joins_words(unit: u16) -> bool {
+    class(unit).is_plain() || matches!(character(unit), '-' | '\'')
 }
 
 /// Whether the text holds enough words in a row to be part of a sentence.
