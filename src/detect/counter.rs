@@ -14,16 +14,16 @@ use super::units::{Makeup, has_clause, numeral_value};
 /// The most numbers that one copy may hold.
 const MAX_PERIOD: usize = 128;
 const REMEMBERED: usize = 4 * MAX_PERIOD;
-const SLOTS: usize = 512;
+const SLOTS: usize = 1024;
 
 /// A run is a loop once it has this many copies and is this many times the base evidence long.
 type Evidence = (usize, f64);
 
 /// One number counts, and all else is the same: nothing is being worked out.
-const BARE_COUNT: &[Evidence] = &[(4, 1.5)];
-const BARE_COUNT_IN_CODE: &[Evidence] = &[(40, 1.5)];
+const BARE_COUNT: &[Evidence] = &[(4, 1.25)];
+const BARE_COUNT_IN_CODE: &[Evidence] = &[(24, 2.5), (40, 1.5)];
 /// Several numbers step together, as in an honest search that tries one value after another.
-const SEARCH: &[Evidence] = &[(12, 6.0), (60, 1.5)];
+const SEARCH: &[Evidence] = &[(12, 4.5), (45, 1.5)];
 const SEARCH_IN_CODE: &[Evidence] = &[(260, 6.0)];
 /// Rows, records and bare numbers, which are asked for by the hundred.
 const DATA: &[Evidence] = &[(1100, 20.0)];
@@ -48,7 +48,7 @@ pub struct Counter {
     /// The number being read, and its digits since the last Chinese unit.
     open: Number,
     digits: u32,
-    /// For a hash of a gap, the low bits of `count` when it was last seen.
+    /// For a hash of a gap, or of a gap and a value, the low bits of `count` when it was last seen.
     last_seen: [u8; SLOTS],
     run: Run,
 }
@@ -118,19 +118,30 @@ impl Counter {
         }
         self.numbers.push_front(number);
         self.count += 1;
-        let slot = &mut self.last_seen[gap_slot(gap(&number, recent))];
-        let proposed =
-            usize::from((self.count as u8).wrapping_sub(std::mem::replace(slot, self.count as u8)));
+        // The gap alone finds a copy in which every number moves; with the value, one whose gaps repeat within it.
+        let gap_hash = sample_hash(gap(&number, recent));
+        let proposals = [
+            gap_hash,
+            gap_hash + 37 * (1 + number.value as usize % SLOTS),
+        ]
+        .map(|hash| {
+            let last = std::mem::replace(&mut self.last_seen[hash % SLOTS], self.count as u8);
+            usize::from((self.count as u8).wrapping_sub(last))
+        });
         if self.obeys(0, self.run.period, recent) {
             self.run.length += 1;
         } else {
-            let length = (0..)
-                .take_while(|&age| self.obeys(age, proposed, recent))
-                .count();
-            self.run = Run {
-                period: proposed,
-                length,
+            let [by_gap, by_value] = proposals.map(|period| Run {
+                period,
+                length: (0..)
+                    .take_while(|&age| self.obeys(age, period, recent))
+                    .count(),
                 cut: None,
+            });
+            self.run = if by_value.length > by_gap.length {
+                by_value
+            } else {
+                by_gap
             };
         }
         let Run { period, length, .. } = self.run;
@@ -211,13 +222,12 @@ fn gap<'a>(number: &Number, recent: Recent<'a>) -> &'a [u16] {
 }
 
 /// Samples the gap, so that a long one costs no more than a short one.
-fn gap_slot(gap: &[u16]) -> usize {
+fn sample_hash(gap: &[u16]) -> usize {
     let unit = |index: usize| usize::from(gap.get(index).copied().unwrap_or(0));
     let length = gap.len();
-    (length
+    length
         + 3 * unit(0)
         + 11 * unit(length / 2)
         + 29 * unit(length.wrapping_sub(2))
-        + 61 * unit(length.wrapping_sub(1)))
-        % SLOTS
+        + 61 * unit(length.wrapping_sub(1))
 }

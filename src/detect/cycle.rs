@@ -10,14 +10,16 @@ use super::history::Recent;
 use super::layout::Layout;
 use super::units::{Makeup, NEWLINE, character, class};
 
-/// Two copies are a before and an after; half-way through a third there is no doubt.
-const MIN_HALF_COPIES: usize = 5;
+/// Two copies are a before and an after; a third that follows them for a good way leaves no doubt.
+const MIN_COPIES: f64 = 2.25;
 
 // In multiples of `cycleMinChars`.
 const CODE_EVIDENCE: f64 = 1.25;
 const FLOOD_EVIDENCE: f64 = 1.5;
 const NUMBERS_EVIDENCE: f64 = 5.0;
 const GRID_EVIDENCE: f64 = 12.0;
+
+const SHORT_FORMULA_UNITS: usize = 60;
 
 /// A grid's rows have at least this many cells, drawn from at most this many characters besides digits.
 const MIN_ROW_SIGNS: usize = 6;
@@ -32,8 +34,9 @@ struct Run {
     period: usize,
     /// Where the first copy begins.
     start: usize,
-    /// How long the run must be. Worked out only once it is long enough for the most suspect content.
-    needed: Option<usize>,
+    /// Where it is long enough. At first that is for the most suspect content; then its own is weighed.
+    due: usize,
+    is_weighed: bool,
 }
 
 impl Cycle {
@@ -44,7 +47,12 @@ impl Cycle {
         }
     }
 
-    /// Called after each stride.
+    /// Where the current run becomes a loop, if it lasts.
+    pub fn due(&self) -> Option<usize> {
+        self.run.as_ref().map(|run| run.due)
+    }
+
+    /// Called after each stride, and when the run is due.
     pub fn step(
         &mut self,
         recent: Recent,
@@ -57,18 +65,14 @@ impl Cycle {
             .is_some_and(|run| obeys(recent.units, run.period))
         {
             self.run = obeys(recent.units, proposed_period)
-                .then(|| Run::ending_now(recent, proposed_period));
+                .then(|| Run::ending_now(recent, proposed_period, self.min_chars));
         }
         let run = self.run.as_mut()?;
-        let length = recent.now() - run.start;
-        if length < self.min_chars.max(MIN_HALF_COPIES * run.period / 2) {
-            return None;
+        if recent.now() >= run.due && !std::mem::replace(&mut run.is_weighed, true) {
+            let needed = self.min_chars as f64 * evidence(recent.last(run.period), layout);
+            run.due = run.due.max(run.start + needed as usize);
         }
-        let unit = recent.last(run.period);
-        let needed = run
-            .needed
-            .get_or_insert_with(|| (self.min_chars as f64 * evidence(unit, layout)) as usize);
-        (length >= *needed).then(|| run.to_loop(recent))
+        (recent.now() >= run.due).then(|| run.to_loop(recent))
     }
 }
 
@@ -82,17 +86,19 @@ fn obeys(text: &[u16], period: usize) -> bool {
 }
 
 impl Run {
-    fn ending_now(recent: Recent, period: usize) -> Self {
+    fn ending_now(recent: Recent, period: usize, min_chars: usize) -> Self {
         let text = &recent.units[..recent.units.len() - STRIDE];
         let pairs = text
             .iter()
             .rev()
             .zip(text[..text.len() - period].iter().rev());
         let matched = STRIDE + pairs.take_while(|(unit, earlier)| unit == earlier).count();
+        let start = recent.now() - matched - period;
         Self {
             period,
-            start: recent.now() - matched - period,
-            needed: None,
+            start,
+            due: start + min_chars.max((MIN_COPIES * period as f64) as usize),
+            is_weighed: false,
         }
     }
 
@@ -117,13 +123,19 @@ fn evidence(unit: &[u16], layout: &Layout) -> f64 {
             .iter()
             .any(|&it| it == NEWLINE || matches!(character(it), ']' | '}' | ')' | ';'));
     let is_formula = unit.iter().any(|&it| matches!(character(it), '=' | '^'));
+    // Outside a fence, a short formula that fills the whole length has too many copies to be a worked solution.
+    let is_code = if layout.in_fence() {
+        makeup.letters < 6 * makeup.signs
+    } else {
+        makeup.letters < 2 * makeup.signs && unit.len() > SHORT_FORMULA_UNITS
+    };
     if is_row && !is_formula && is_grid(unit, &makeup) {
         GRID_EVIDENCE
     } else if makeup.letters == 0 && makeup.digits > 0 && !is_formula {
         NUMBERS_EVIDENCE
     } else if makeup.letters == 0 {
         FLOOD_EVIDENCE
-    } else if makeup.letters < makeup.signs * if layout.in_fence() { 6 } else { 2 } {
+    } else if is_code {
         CODE_EVIDENCE
     } else {
         1.0

@@ -68,6 +68,7 @@ pub struct Detector {
     history: History,
     /// The rules have read up to here.
     read: usize,
+    next_check: usize,
     /// Where the last loop was found; the rules see nothing before it.
     floor: usize,
     layout: Layout,
@@ -113,6 +114,7 @@ impl Detector {
         Self {
             history: History::default(),
             read: 0,
+            next_check: STRIDE,
             floor: 0,
             layout: Layout::default(),
             selection,
@@ -125,7 +127,7 @@ impl Detector {
     #[inline]
     pub fn push(&mut self, text: &[u16]) -> Option<Box<Loop>> {
         let end = self.history.end() + text.len();
-        if end / STRIDE == self.read / STRIDE && !text.contains(&NEWLINE) {
+        if end < self.next_check && !text.contains(&NEWLINE) {
             self.history.append(text);
             return None;
         }
@@ -146,13 +148,14 @@ impl Detector {
         for piece in text.chunks(MAX_UNREAD - STRIDE) {
             self.history.append(piece);
             let end = self.history.end();
-            while self.read / STRIDE < end / STRIDE {
-                let now = (self.read + 1).next_multiple_of(STRIDE);
+            while self.next_check <= end {
+                let now = self.next_check;
                 self.read_marks(now, &mut first);
                 let found = self
                     .rules
-                    .stride(self.history.recent(self.floor, now), &self.layout);
+                    .check(self.history.recent(self.floor, now), &self.layout);
                 self.settle(found, &mut first);
+                self.next_check = self.rules.next_check(now);
             }
             if let Some(last) = self
                 .history

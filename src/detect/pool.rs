@@ -10,7 +10,7 @@ use std::hint::select_unpredictable;
 use super::Loop;
 use super::history::Recent;
 use super::layout::{Layout, Style};
-use super::units::{Class, Makeup, character, class, trim};
+use super::units::{Class, Makeup, character, class, count_values, trim};
 use crate::options::DetectorOptions;
 
 const MAX_FILLER_UNITS: usize = 48;
@@ -34,7 +34,7 @@ struct Phrase {
     end: usize,
     /// Of its letters; 0 if it cannot be filler.
     hash: u32,
-    /// A whole sentence of prose. Known only once the phrase recurs.
+    /// A whole sentence of prose, with no value in it. Known only once the phrase recurs.
     is_sentence: bool,
     /// Which copy it is, from 1.
     copy: usize,
@@ -93,7 +93,7 @@ impl Pool {
             ..Phrase::default()
         };
         self.add(phrase, || {
-            ends_sentence(text) && layout.style(recent) == Style::Prose
+            ends_sentence(text) && count_values(text) == 0 && layout.style(recent) == Style::Prose
         });
         if self.filler < self.min_filler {
             self.streak = 0;

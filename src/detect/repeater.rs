@@ -34,6 +34,7 @@ const RENUMBERED: usize = 3;
 struct Line {
     place: Range<usize>,
     sketch: Sketch,
+    style: Style,
     /// Where the line that opened its bucket began.
     bucket: usize,
     /// Whether it is its bucket's oldest member in the window, with which new lines are compared.
@@ -77,6 +78,7 @@ impl Repeater {
         self.lines.push_front(Line {
             place,
             sketch,
+            style,
             bucket: bucket.unwrap_or(start),
             leads: bucket.is_none(),
             has_company: bucket.is_some(),
@@ -141,6 +143,8 @@ impl Repeater {
             &self.lines[consecutive - 1]
         } else if members().filter(|line| text_of(line) == text).count()
             >= threshold * (base + INTERLEAVED)
+            // Under each of many headings or items, the same line is a value.
+            && (self.lines[1].style == Style::Prose || style != Style::Prose)
         {
             // Every line that was new is kept.
             let is_new = |age: &usize| {

@@ -4,7 +4,7 @@ use super::Loop;
 use super::counter::Counter;
 use super::cycle::Cycle;
 use super::drift::Drift;
-use super::grams::Grams;
+use super::grams::{Grams, STRIDE};
 use super::history::Recent;
 use super::layout::Layout;
 use super::pool::Pool;
@@ -68,10 +68,20 @@ impl Rules {
         }
     }
 
-    /// `recent` ends with a whole stride.
+    /// Where [`check`](Self::check) is wanted next: at the end of the stride, or where a cycle is long enough.
+    pub fn next_check(&self, now: usize) -> usize {
+        let due = self.exact.as_ref().and_then(|(_, cycle)| cycle.due());
+        (now + 1)
+            .next_multiple_of(STRIDE)
+            .min(due.unwrap_or(usize::MAX))
+    }
+
     #[inline]
-    pub fn stride(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
+    pub fn check(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
         let (grams, cycle) = self.exact.as_mut()?;
+        if !recent.now().is_multiple_of(STRIDE) {
+            return cycle.step(recent, 0, layout);
+        }
         let seen = grams.scan(recent.units.last_chunk()?, recent.now());
         cycle.step(recent, seen.distance, layout).or_else(|| {
             let Inexact { drift, salad, .. } = self.inexact.as_mut()?;

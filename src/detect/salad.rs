@@ -6,7 +6,7 @@ use super::history::Recent;
 use super::units::{class, joins_words};
 
 /// In multiples of the base evidence. The longest honest run measured has 1,829 characters.
-const EVIDENCE: usize = 5;
+const EVIDENCE: usize = 4;
 /// The run begins as an ordinary sentence, and this much of it is kept.
 const KEPT_UNITS: usize = 300;
 /// Longer "words" are an encoding or a gene.

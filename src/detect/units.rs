@@ -173,6 +173,18 @@ pub fn has_clause(text: &[u16]) -> bool {
         .any(|run| trim(run).len() >= CLAUSE_UNITS)
 }
 
+/// How many numbers and one-letter names, as in "move disk 3 from A to C", the text holds.
+pub fn count_values(text: &[u16]) -> usize {
+    let is_latin = |unit: u16| class(unit).0 & (LETTER | DENSE) == LETTER;
+    let values = text.windows(3).filter(|window| {
+        let [before, unit, after] = [0, 1, 2].map(|index| window[index]);
+        let is_name = (class(unit).0 & CAPITAL != 0) & (unit != u16::from(b'I'));
+        let starts_number = class(unit).is_digit() & !class(before).is_digit();
+        starts_number | is_name & !is_latin(before) & !is_latin(after)
+    });
+    values.count()
+}
+
 /// What a stretch of text is made of.
 #[derive(Default)]
 pub struct Makeup {
@@ -195,9 +207,5 @@ impl Makeup {
             makeup.signs += usize::from(class.0 & (LETTER | SPACE) == 0);
         }
         makeup
-    }
-
-    pub fn is_blank(&self) -> bool {
-        self.letters + self.signs == 0
     }
 }
