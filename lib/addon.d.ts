@@ -15,6 +15,8 @@ export interface Addon {
   repair(optionsJson: string, text: string): string
   reset(stream: number): void
   close(stream: number): void
+  /** Does nothing, for the benchmark. */
+  idle(): void
   /** Returns the exit code. */
   runCommand(argv: string[]): number
   appendIncident(home: string, line: string): Promise<void>

@@ -149,6 +149,10 @@ pub fn repair(options: String, text: Utf16String) -> Result<Utf16String> {
     Ok(repaired.map_or(text, |repair| repair.text.into()))
 }
 
+/// Does nothing: the benchmark's measure of the boundary itself.
+#[napi]
+pub fn idle() {}
+
 #[napi(catch_unwind)]
 pub fn reset(stream: u32) {
     take_guard(stream);

@@ -1,0 +1,3 @@
+import { benchDeltas } from './deltas.mjs'
+
+await benchDeltas({ corpus: process.argv[2] })
