@@ -1,0 +1,96 @@
+// What each adapter adds to a chunk, beside a wrapper that only passes chunks on: node benches/adapters.mjs [filter]
+import { cpus } from 'node:os'
+import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
+import { streamText, wrapLanguageModel } from 'ai'
+import OpenAI from 'openai'
+import { guardMiddleware, guardStream } from '../index.js'
+import { healthyText, toDeltas } from './texts.mjs'
+import { median, printTable } from './timing.mjs'
+
+const ROUNDS = 11
+const SIZES = [200, 10_000]
+/** A round reads this many chunks, so that short responses are timed over many. */
+const CHUNKS_PER_ROUND = 10_000
+
+/** @param {AsyncIterable<any>} stream */
+async function* passOn(stream) {
+  for await (const chunk of stream) yield chunk
+}
+
+/** @type {import('ai').LanguageModelMiddleware} */
+const passOnMiddleware = {
+  specificationVersion: 'v3',
+  async wrapStream({ doStream }) {
+    const result = await doStream()
+    return { ...result, stream: result.stream.pipeThrough(new TransformStream()) }
+  },
+}
+
+/** @param {any[]} list */
+async function* items(list) {
+  for (const item of list) yield item
+}
+
+/** @param {unknown[]} list */
+const readable = (list) => /** @type {any} */ (ReadableStream).from(items(list))
+
+/** @param {number} size the number of chunks, each of four characters */
+function jobs(size) {
+  const deltas = toDeltas(healthyText('zh', 4 * size), 4)
+  const chunks = deltas.map((content, at) => ({
+    id: 'reply',
+    choices: [{ index: 0, delta: { content }, finish_reason: at === size - 1 ? 'stop' : null }],
+  }))
+  const events = [...chunks.map((chunk) => JSON.stringify(chunk)), '[DONE]'].map((it) => Buffer.from(`data: ${it}\n\n`))
+  const endpoint = { baseURL: 'http://127.0.0.1', apiKey: 'none', fetch: async () => new Response(readable(events)) }
+  const { completions } = new OpenAI(endpoint).chat
+  const provider = createOpenAICompatible({ name: 'provider', ...endpoint })('model')
+  const parts = deltas.map((delta) => ({ type: 'text-delta', id: 'text', delta }))
+  /** @type {any} */
+  const inMemory = { specificationVersion: 'v3', doStream: async () => ({ stream: readable(parts) }) }
+
+  /** @type {((stream: AsyncIterable<any>) => AsyncIterable<any>)[]} */
+  const wrappers = [passOn, guardStream]
+  const middlewares = [passOnMiddleware, guardMiddleware()]
+  return {
+    'guardStream, chunks in memory': wrappers.map((wrap) => async () => wrap(items(chunks))),
+    'guardStream, through openai': wrappers.map((wrap) => async () => {
+      return wrap(await completions.create({ model: 'model', messages: [], stream: true }))
+    }),
+    'middleware, parts in memory': middlewares.map((middleware) => async () => {
+      return (await wrapLanguageModel({ model: inMemory, middleware }).doStream({ prompt: [] })).stream
+    }),
+    'middleware, through streamText': middlewares.map((middleware) => async () => {
+      return streamText({ model: wrapLanguageModel({ model: provider, middleware }), prompt: 'Go' }).textStream
+    }),
+  }
+}
+
+/**
+ * Microseconds of processor time per chunk.
+ * @param {() => Promise<any>} open
+ * @param {number} size
+ */
+async function time(open, size) {
+  const before = process.cpuUsage()
+  let count = 0
+  for (let read = 0; read < CHUNKS_PER_ROUND; read += size) for await (const _ of await open()) count++
+  if (count < 0.99 * CHUNKS_PER_ROUND) throw new Error('the stream was cut')
+  const { user, system } = process.cpuUsage(before)
+  return (user + system) / CHUNKS_PER_ROUND
+}
+
+const rows = []
+for (const size of SIZES) {
+  for (const [job, pair] of Object.entries(jobs(size))) {
+    if (!job.includes(process.argv[2] ?? '')) continue
+    /** @type {number[][]} */
+    const times = [[], []]
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const [side, open] of pair.entries()) times[side].push(await time(open, size))
+    }
+    const [passThrough, guarded] = times.map(median)
+    rows.push({ job, chunks: size, passThrough, guarded })
+  }
+}
+printTable(`µs per chunk on ${cpus()[0].model}, Node ${process.version}`, rows)
