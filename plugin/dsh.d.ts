@@ -58,6 +58,10 @@ export interface Agent {
   steer(message: Message): void
 }
 
+export interface Agents {
+  get(sessionId: string): Agent | undefined
+}
+
 export type Position = { agent: Agent; turn: number; signal: AbortSignal }
 export type StepDecision = { kind: 'enter'; messages: Message[] } | { kind: 'reject' }
 export type ErrorAction = { kind: 'retry' } | undefined

@@ -3,7 +3,7 @@ const { native } = require('../lib/native.js')
 const { lineage } = require('./lineage.js')
 
 /**
- * @typedef {import('./lineage.js').Agent} Agent
+ * @typedef {import('./dsh').Agent} Agent
  * @typedef {ReturnType<typeof import('./incidents.js').createIncidentLog>} IncidentLog
  */
 

@@ -38,6 +38,8 @@ function installHooks(ctx, config) {
     return
   }
 
+  // Looked up once: each look-up through `ctx` costs as much as guarding dozens of chunks.
+  const agents = ctx.get('agents')
   /** @type {WeakMap<Agent, AgentState>} */
   const states = new WeakMap()
   const plugin = { unloaded: false }
@@ -91,7 +93,7 @@ function installHooks(ctx, config) {
       line: (chars) => words().marker(chars),
       judge(report) {
         const userIsWaiting = host.userIsWaiting(agent)
-        const lastMessageOnly = host.deliversLastMessageOnly(ctx, agent)
+        const lastMessageOnly = () => host.deliversLastMessageOnly(ctx, agent)
         const verdict = referee.judgeResponse({ report, request, settings, words, userIsWaiting, lastMessageOnly })
         for (const finding of verdict.findings) record(agent, finding, settings)
         return verdict
@@ -131,7 +133,7 @@ function installHooks(ctx, config) {
   )
 
   ctx.on('llm/stream', (request, next) => {
-    const agent = host.agentOf(ctx, request)
+    const agent = host.agentOf(agents, request)
     const settings = agent && settingsFor(agent)
     if (!settings) return next()
     const state = stateOf(agent)

@@ -1,7 +1,7 @@
 // What differs between DSH 0.1.0 and 0.2.x, and what stands in for the `dsh-*` helpers that a plugin cannot import.
 
 /** @import { Context } from '@deepseek-ai/cordis' */
-/** @import { Agent, CallConfig, Message, Request } from './dsh' */
+/** @import { Agent, Agents, CallConfig, Message, Request } from './dsh' */
 /** @import { Notice } from './messages.js' */
 
 const NAME = 'stream-guard'
@@ -10,13 +10,13 @@ const CLOSED_CODES = ['AGENT_CLOSED', 'AGENT_INPUT_CLOSED']
 
 /**
  * The agent that a request was made for. Title and compaction calls name a session too, but they have a purpose.
- * @param {Context} ctx
+ * @param {Agents} agents
  * @param {Request} request
  * @returns {Agent | undefined}
  */
-function agentOf(ctx, request) {
-  const fromAgentLoop = request.purpose === undefined && request.sessionId !== undefined && Object.isFrozen(request)
-  return fromAgentLoop ? ctx.get('agents')?.get(request.sessionId) : undefined
+function agentOf(agents, request) {
+  const { purpose, sessionId } = request
+  if (purpose === undefined && sessionId !== undefined && Object.isFrozen(request)) return agents.get(sessionId)
 }
 
 /**

@@ -5,7 +5,7 @@ const { native } = require('../lib/native.js')
 const { lineage } = require('./lineage.js')
 
 /**
- * @typedef {import('./lineage.js').Agent} Agent
+ * @typedef {import('./dsh').Agent} Agent
  * @typedef {'observed' | 'cut' | 'resumed' | 'stopped' | 'removed' | 'continued' | 'recovered' | 'retried' | 'nudged'
  *   | 'passed'} Action
  * @typedef {object} Incident

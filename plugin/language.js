@@ -2,7 +2,7 @@
 const { lineage } = require('./lineage.js')
 
 /**
- * @typedef {import('./lineage.js').Agent} Agent
+ * @typedef {import('./dsh').Agent} Agent
  * @typedef {'zh' | 'en'} Language
  * @typedef {{ describe(): { ns: string, value?: { preference?: string } }[] }} Service
  */

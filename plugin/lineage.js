@@ -1,7 +1,4 @@
-/**
- * @typedef {{ id: string, origin?: string, parentSession?: string }} Header
- * @typedef {{ session: { header: Header } }} Agent
- */
+/** @import { Agent } from './dsh' */
 
 /**
  * The id of an agent's session, then those of the sessions that delegated to it. The user types in the last of them,
@@ -10,7 +7,7 @@
  * @param {Agent} agent
  */
 function lineage(ctx, agent) {
-  /** @type {Header | undefined} */
+  /** @type {Agent['session']['header'] | undefined} */
   let header = agent.session.header
   const ids = [header.id]
   while (header?.origin === 'subagent' && header.parentSession) {

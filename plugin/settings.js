@@ -1,15 +1,13 @@
 // The settings in force. DSH 0.1.7 and later write the card's values into the plugin's own config; older hosts keep
 // them in settings.yaml, as a layer over that config.
 const { Config } = require('./config.js')
+const { NAME } = require('./host.js')
 const { currentValues } = require('./host-schema.js')
 
 /**
  * @typedef {import('./config.js').Settings} Settings
  * @typedef {{ register?(namespace: string, schema: unknown, options: { base: Settings }): { get(): Settings } }} Service
  */
-
-/** Equal to the row id, because an upgraded host imports settings.yaml into the row of the same name. */
-const NAMESPACE = 'stream-guard'
 
 /**
  * @param {import('@deepseek-ai/cordis').Context} ctx
@@ -24,7 +22,8 @@ function connectSettings(ctx, config = {}) {
     const service = /** @type {Service} */ (scoped.get('settings'))
     if (!service.register) return
     try {
-      const layered = service.register(NAMESPACE, Config, { base: configured() })
+      // The namespace is the row id, because an upgraded host imports settings.yaml into the row of the same name.
+      const layered = service.register(NAME, Config, { base: configured() })
       scoped.effect(() => {
         current = () => layered.get()
         return () => {

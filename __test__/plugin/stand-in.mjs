@@ -2,11 +2,13 @@
 // installed here. It enforces what those hosts are known to refuse.
 import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'
-import { mkdtempSync, rmSync } from 'node:fs'
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { Context } from '@deepseek-ai/cordis'
 import plugin from '../../index.js'
+import { count } from '../support/samples.mjs'
 import { readIncidents } from '../support/task.mjs'
 import { assemble, assertGrammar, response } from './chunks.mjs'
 
@@ -46,6 +48,11 @@ export async function startHost(t, config = {}) {
       await fiber.dispose()
       fiber = load(values)
       await fiber
+    },
+    /** Waits for the log to have this many lines. */
+    async logged(lines) {
+      const file = join(home, 'stream-guard', 'incidents.jsonl')
+      while (!existsSync(file) || count(readFileSync(file, 'latin1'), '\n') < lines) await sleep(20)
     },
     async incidents() {
       await fiber.dispose()

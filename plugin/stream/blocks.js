@@ -11,6 +11,7 @@ const { StreamGuard } = require('../../lib/classes.js')
  * @property {TextKind} kind
  * @property {string} raw what the model wrote
  * @property {string} text what is left to store
+ * @property {string} rest the end of `text` that has not been shown yet
  * @property {Loop | null} loop
  * @property {string} repeated the text from the loop's cut on
  * @property {boolean} trimmed whether `repeated` was taken out of `text`
@@ -31,9 +32,10 @@ class TextBlock {
   #outbox
   #options
   #guard
-  #raw = ''
-  /** @type {string | undefined} What the guard has returned, once that differs from `#raw`. */
-  #edited
+  /** @type {string[]} A list, since a string that grows by each delta would keep the garbage collector busy. */
+  #deltas = []
+  /** @type {{ at: number, shown: string }[]} Where the guard returned something other than the delta. */
+  #edits = []
   /** @type {Chunk[] | undefined} The chunks of a hidden block. */
   #unsent
 
@@ -60,7 +62,7 @@ class TextBlock {
 
   /** Whether the guard has held or removed anything. */
   get isEdited() {
-    return this.#edited !== undefined
+    return this.#edits.length > 0
   }
 
   get isLooping() {
@@ -73,9 +75,8 @@ class TextBlock {
    */
   push(text) {
     const shown = this.#guard.push(text, this.type)
-    if (this.#edited !== undefined) this.#edited += shown
-    else if (shown !== text) this.#edited = this.#raw + shown
-    this.#raw += text
+    if (shown !== text) this.#edits.push({ at: this.#deltas.length, shown })
+    this.#deltas.push(text)
     return shown
   }
 
@@ -100,13 +101,15 @@ class TextBlock {
   /**
    * Finishes the guard. Nothing goes out.
    * @param {boolean} mayTrim whether a loop is taken out
-   * @param {string} [raw] the text of its `block-end`, which the host stores whatever the deltas said
+   * @param {string} [stored] the text of its `block-end`, which the host stores whatever the deltas said
    * @returns {Examined}
    */
-  examine(mayTrim, raw = this.#raw) {
+  examine(mayTrim, stored) {
     const { type: kind } = this
-    let text = this.#edited ?? raw
-    if (raw !== this.#raw) {
+    const { arrived, shown } = this.#texts()
+    const raw = stored ?? arrived
+    let text = shown
+    if (raw !== arrived) {
       this.#guard.reset()
       this.#guard = new StreamGuard(this.#options)
       text = this.#guard.push(raw, kind)
@@ -116,16 +119,15 @@ class TextBlock {
     const { loop } = this.#guard
     const repeated = loop ? text.slice(loop.cut) : ''
     const trimmed = mayTrim && this.isLooping
-    return { kind, raw, text: trimmed ? text.slice(0, loop?.cut) : text, loop, repeated, trimmed, finished }
+    if (trimmed) text = text.slice(0, loop?.cut)
+    const rest = raw === arrived ? text.slice(shown.length) : ''
+    return { kind, raw, text, rest, loop, repeated, trimmed, finished }
   }
 
-  /**
-   * Shows what was held to the end and is kept.
-   * @param {Examined} examined
-   */
-  showRest({ raw, text }) {
+  /** @param {Examined} examined */
+  showRest({ rest }) {
     this.reveal()
-    if (raw === this.#raw && this.#edited !== undefined) this.show(text.slice(this.#edited.length))
+    this.show(rest)
   }
 
   /**
@@ -141,10 +143,18 @@ class TextBlock {
   /** Shows what arrived after the last character shown. It asks nothing of the guard, which may be broken. */
   release() {
     this.reveal()
-    if (this.#edited === undefined) return
+    const { arrived, shown } = this.#texts()
     let end = 0
-    for (const unit of this.#edited.split('')) end = this.#raw.indexOf(unit, end) + 1
-    this.show(this.#raw.slice(end))
+    for (const unit of shown.split('')) end = arrived.indexOf(unit, end) + 1
+    this.show(arrived.slice(end))
+  }
+
+  #texts() {
+    const arrived = this.#deltas.join('')
+    if (!this.isEdited) return { arrived, shown: arrived }
+    const deltas = this.#deltas.slice()
+    for (const { at, shown } of this.#edits) deltas[at] = shown
+    return { arrived, shown: deltas.join('') }
   }
 }
 

@@ -7,6 +7,7 @@
 
 /** @type {Step} */
 const DONE = Object.freeze({ done: true, value: undefined })
+const done = async () => DONE
 
 /**
  * @param {AsyncIterable<Chunk>} stream
@@ -26,28 +27,31 @@ function guardStream(stream, filter, { observe, plugin, onFault }) {
 
   /** @returns {Promise<Step>} */
   function next() {
-    if (!outbox.isEmpty) return Promise.resolve(take())
-    return afterwards ? afterwards() : source.next().then(onStep, onThrow)
+    return outbox.isEmpty && !afterwards ? read().then(onStep, onThrow) : drain()
   }
 
-  /** @returns {Step} */
-  function take() {
-    return { done: false, value: outbox.take() }
-  }
-
-  /** @returns {Step | Promise<Step>} */
-  function proceed() {
-    if (observe) outbox.clear()
-    return outbox.isEmpty ? next() : take()
-  }
-
-  /** @type {(step: IteratorResult<Chunk>) => Step | Promise<Step>} */
-  function onStep(step) {
-    if (step.done) {
-      afterwards = async () => DONE
-      attempt(() => filter.close())
-      return proceed()
+  /** Reads until a chunk is ready. */
+  async function drain() {
+    while (outbox.isEmpty) {
+      if (afterwards) return afterwards()
+      const step = await read().then(feed, abandon)
+      if (step) return step
     }
+    return { value: outbox.take(), done: /** @type {const} */ (false) }
+  }
+
+  const read = () => Promise.resolve(source.next())
+  /** @param {IteratorResult<Chunk>} step */
+  const onStep = (step) => feed(step) ?? drain()
+  /** @param {unknown} error */
+  const onThrow = (error) => abandon(error) ?? drain()
+
+  /**
+   * @param {IteratorResult<Chunk>} step
+   * @returns {Step | undefined} the step itself, if it goes out as it is
+   */
+  function feed(step) {
+    if (step.done) return stopReading(done, () => filter.close())
     if (plugin.unloaded) release()
     if (!released) {
       try {
@@ -62,21 +66,28 @@ function guardStream(stream, filter, { observe, plugin, onFault }) {
     }
     if (released) outbox.send(step.value)
     else if (filter.looping) cut()
-    return proceed()
   }
 
   /** @param {unknown} error */
-  function onThrow(error) {
-    afterwards = () => Promise.reject(error)
-    attempt(() => filter.abandon())
-    return proceed()
+  function abandon(error) {
+    return stopReading(
+      () => Promise.reject(error),
+      () => filter.abandon(),
+    )
+  }
+
+  /** @type {(last: () => Promise<Step>, endFilter: () => void) => undefined} */
+  function stopReading(last, endFilter) {
+    afterwards = last
+    attempt(endFilter)
+    if (observe) outbox.clear()
   }
 
   function cut() {
     attempt(() => filter.cut())
     if (released) return
     // Closing the source aborts the provider's request. The response is complete whatever comes of that.
-    const closed = closeSource().catch(() => DONE)
+    const closed = closeSource().catch(done)
     afterwards = () => closed
   }
 
@@ -110,8 +121,7 @@ function guardStream(stream, filter, { observe, plugin, onFault }) {
     next,
     async return() {
       const reading = !afterwards
-      afterwards = async () => DONE
-      attempt(() => filter.abandon())
+      stopReading(done, () => filter.abandon())
       outbox.clear()
       return reading ? closeSource() : DONE
     },

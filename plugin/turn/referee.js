@@ -20,7 +20,7 @@ const { mayRecover } = require('./recovery.js')
  * @property {Settings} settings
  * @property {() => Words} words
  * @property {boolean} userIsWaiting whose message then takes the place of any continuation
- * @property {boolean} lastMessageOnly whether an earlier part of the answer would be lost
+ * @property {() => boolean} lastMessageOnly whether an earlier part of the answer would be lost
  */
 
 const LOOP_CODE = 'REPEATER_DETECT'
@@ -122,7 +122,7 @@ class Referee {
     if (loop) this.tolerate = [...new Set([...this.tolerate, loop.sample])].slice(-MAX_TOLERATED)
     if (settings.mode === 'cut' || given.userIsWaiting) return { action: 'cut' }
     const notice = words().resume(kind, raw.length - text.length)
-    if (lastMessageOnly && report.answer) notice.text += words().wholeAnswer
+    if (report.answer && lastMessageOnly()) notice.text += words().wholeAnswer
     return this.#rescue('resumed', notice, words().loopStop, given)
   }
 
