@@ -50,7 +50,7 @@ test('new settings in mid-stream apply from the next request', async () => {
 })
 
 for (const [action, value] of [['unload'], ['reload', { hardStop: 9 }]]) {
-  test(`after an ${action} in mid-stream the response passes whole, held text included`, async () => {
+  test(`after the plugin's ${action} in mid-stream the response passes whole, held text included`, async () => {
     const text = HELD + LOOP
     const run = await runTask([text, ANSWER], fault({ sent: '<｜｜' }, action, value))
     assert.deepEqual([run.code, run.stdout, run.live, run.stderr], [0, `${text}\n`, text, ''])

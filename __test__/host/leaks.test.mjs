@@ -2,11 +2,17 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { ADAPTERS } from '../support/dsh.mjs'
-import { ANSWER, CLOSERS, LEAK, prose, READ_CALL } from '../support/samples.mjs'
+import { UNSAFE_CALLS } from '../support/refusals.mjs'
+import { ANSWER, CLOSERS, LEAK, LOOP, leakedCall, prose, READ_CALL } from '../support/samples.mjs'
 import { runTask } from '../support/task.mjs'
 
 const files = { 'notes.txt': 'the secret is 42' }
 const quickly = { mode: 'normal', backoff: { initialDelayMs: 1, maxDelayMs: 5 } }
+const delegate = {
+  calls: [
+    { name: 'subagent', arguments: { description: 'Read', prompt: 'Read the notes.', run_in_background: false } },
+  ],
+}
 const recover = { dsml: { recover: true } }
 
 /** No markup in the live view, the stored messages or what the model gets back, and nothing empty. */
@@ -27,13 +33,13 @@ for (const adapter of ADAPTERS) {
     const lostCalls = {
       'a call after prose': { text: `I will read it.\n\n${LEAK}` },
       'a call that is the whole message': { text: `\n\n${LEAK}` },
-      'a call at the end of reasoning': { reasoning: `I need the notes.\n${LEAK}` },
+      'a call in reasoning': { reasoning: `I need the notes.\n${LEAK}` },
       'a call cut off by the token limit': { text: `Reading.\n${LEAK.slice(0, 100)}`, end: 'length' },
       'closers after a short answer': { text: `One moment.\n${CLOSERS}` },
       'closers after an announcement': { text: `${prose(300)} Now I read the notes:\n${CLOSERS}` },
     }
     for (const [name, reply] of Object.entries(lostCalls)) {
-      test(`the turn continues after ${name}`, async () => {
+      test(`the turn continues when it ends in ${name}`, async () => {
         const run = await runTask([reply, { calls: [READ_CALL] }, ANSWER], { adapter, files })
         assertFinished(run, ['continued'])
         assert.match(run.requests[1].user.at(-1), /^Continue\./)
@@ -64,8 +70,7 @@ for (const adapter of ADAPTERS) {
     })
 
     test('a lost call in a subagent is continued', async () => {
-      const task = { description: 'Read the notes', prompt: 'Read the notes.', run_in_background: false }
-      const script = [{ calls: [{ name: 'subagent', arguments: task }] }, LEAK, { end: 'drop' }, 'It is 42.', ANSWER]
+      const script = [delegate, LEAK, { end: 'drop' }, 'It is 42.', ANSWER]
       const run = await runTask(script, { adapter, retryPolicy: { ...quickly, maxRetries: 0 } })
       assertFinished(run, ['continued', 'retried'])
       assert.match(run.requests.at(-1).tool[0], /It is 42/)
@@ -90,6 +95,32 @@ for (const adapter of ADAPTERS) {
       assert.doesNotMatch(JSON.stringify(run.requests), /the secret is 42/)
     })
 
+    test('with recover, a leaked call runs in a subagent', async () => {
+      const run = await runTask([delegate, LEAK, 'It is 42.', ANSWER], { adapter, config: recover, files })
+      assertFinished(run, ['recovered'])
+      assert.match(run.requests[2].tool[0], /the secret is 42/)
+    })
+
+    test('with recover, no call that fails a condition runs', async () => {
+      const quoted = leakedCall('read', { file_path: 'quoted.txt' })
+      const refused = [...Object.values(UNSAFE_CALLS), { text: LEAK, end: 'length' }, quoted]
+      const run = await runTask(
+        [...refused, { text: LEAK, calls: [{ name: 'glob', arguments: { pattern: '*' } }] }, ANSWER],
+        {
+          adapter,
+          config: { dsml: { recover: true, maxConsecutive: 100 } },
+          task: `What does this mean?\n${quoted}`,
+          files,
+        },
+      )
+      assertFinished(run, [...refused.map(() => 'continued'), 'removed'])
+      const calls = run.stored.flat().filter(({ type }) => type === 'tool-call')
+      assert.deepEqual(
+        calls.map(({ name }) => name),
+        ['glob'],
+      )
+    })
+
     test('a dropped stream is retried', async () => {
       const run = await runTask([{ text: 'Half an ans', end: 'drop' }, ANSWER], {
         adapter,
@@ -111,6 +142,28 @@ for (const adapter of ADAPTERS) {
     })
   })
 }
+
+test("a lost call past the turn's cap ends in DSML_LEAK", async () => {
+  const run = await runTask([LEAK, { calls: [READ_CALL] }, LEAK], { config: { maxContinuationsPerTurn: 1 }, files })
+  assert.deepEqual([run.code, run.requests.length, run.outcomes], [1, 3, ['continued', 'stopped']])
+  assert.match(run.stderr, /DSML_LEAK: .*maxContinuationsPerTurn: 1/)
+})
+
+test('with sanitize off the markup stays, and the turn continues with continueText', async () => {
+  const run = await runTask([LEAK, ANSWER], { config: { dsml: { sanitize: false, continueText: '继续' } } })
+  assert.deepEqual([run.code, run.requests[1].assistant, run.requests[1].user.at(-1)], [0, [LEAK], '继续'])
+})
+
+test('with autoContinue off the markup goes, and the turn ends', async () => {
+  const run = await runTask([`Reading.\n${LEAK}`], { config: { dsml: { autoContinue: false } } })
+  assert.deepEqual([run.stdout.trim(), run.requests.length, run.outcomes], ['Reading.', 1, ['removed']])
+})
+
+test('a loop and a leak in one response give one continuation', async () => {
+  const run = await runTask([{ reasoning: LEAK, text: LOOP, end: 'hold' }, ANSWER])
+  assertFinished(run, ['removed', 'resumed'])
+  assert.equal(run.requests[1].user.length, run.requests[0].user.length + 1)
+})
 
 test('a malformed response is retried only once', async () => {
   const run = await runTask([{ end: 'garbage' }], { retryPolicy: quickly })

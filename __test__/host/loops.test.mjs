@@ -94,10 +94,26 @@ for (const adapter of ADAPTERS) {
   })
 }
 
-test('repetition that the model gives again after a cut is taken as wanted', async () => {
-  const wanted = REFRAIN.repeat(12)
-  const run = await runTask([wanted])
-  assert.deepEqual([run.code, run.stdout, run.outcomes], [0, `${wanted}\n`, ['resumed']])
+for (const line of [REFRAIN, '我保证以后上课不再迟到。\n']) {
+  test(`"${line.trim()}" 50 times is cut once, and taken as wanted when it comes again`, async () => {
+    const wanted = line.repeat(50)
+    const run = await runTask([wanted])
+    assert.deepEqual([run.code, run.stdout, run.outcomes], [0, `${wanted}\n`, ['resumed']])
+  })
+}
+
+test("a loop past the turn's cap ends in REPEATER_DETECT, though healthy calls came between", async () => {
+  const config = { maxContinuationsPerTurn: 1 }
+  const run = await runTask([looping(), { calls: [READ_CALL] }, looping()], { config, files })
+  assert.deepEqual([run.code, run.outcomes], [1, ['resumed', 'stopped']])
+  assert.match(run.stderr, /REPEATER_DETECT: .*maxContinuationsPerTurn: 1/)
+})
+
+test('the user speaks after three rescues, and the count starts afresh', async () => {
+  const user = testPlugin('faults', { when: { shown: 'finish' }, action: 'steer', value: 'Try again.', skip: 2 })
+  const run = await runTask([looping()], { patch: [user] })
+  const rescues = Array(3).fill('resumed')
+  assert.deepEqual(run.outcomes, [...rescues, ...rescues, 'stopped'])
 })
 
 test('mode cut trims the loop and does not resume', async () => {

@@ -1,6 +1,7 @@
 // A leaked call runs only if every condition holds. Otherwise its markup goes and the turn continues.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
+import { UNSAFE_CALLS } from '../support/refusals.mjs'
 import { ANSWER, LEAK, LOOP, leakedCall } from '../support/samples.mjs'
 import { block, end, finish, start } from './chunks.mjs'
 import { startHost } from './stand-in.mjs'
@@ -55,16 +56,7 @@ const REFUSALS = {
   'by default': [LEAK, { config: {} }],
   'at the token limit': [{ text: LEAK, ending: 'max-tokens' }],
   'after a loop': [[start(0, 'reasoning'), end(0, 'reasoning', LOOP), ...block(1, 'text', LEAK), finish()]],
-  'without its wrapper': [LINES.slice(1, -1).join('\n')],
-  'with an unfinished wrapper': [LINES.slice(0, -1).join('\n')],
-  'in the middle of a line': [`Reading ${LEAK}`],
-  'with text after it': [`${LEAK}\nThat is how it is done.`],
-  'at the end of a fence that never closes': [`\`\`\`js\nlet a = 1\n${LEAK}`],
-  'for a tool that the request lacks': [leakedCall('bash', { command: 'ls' })],
-  'with a repeated parameter': [[...LINES.slice(0, 3), ...LINES.slice(2)].join('\n')],
-  'with an unclosed parameter': [LEAK.replace('</｜｜DSML｜｜parameter>', '')],
-  'with a value that is not JSON': [LEAK.replace('string="true"', 'string="false"')],
-  'with the marker in a value': [leakedCall('read', { file_path: 'a ｜DSML｜ b' })],
+  ...Object.fromEntries(Object.entries(UNSAFE_CALLS).map(([name, text]) => [name, [text]])),
   'copied from the user': [LEAK, { task: `What does this mean?\n\`\`\`\n${LEAK}\n\`\`\`` }],
   'copied from a tool result': [LEAK, { result: LEAK }],
   'copied from a tool result with other bars': [LEAK, { result: LEAK.replaceAll('｜｜', '|') }],

@@ -32,14 +32,14 @@ const ACTIONS = {
 const guardEntry = (ctx) => [...ctx.loader.entries()].find(({ options }) => options.id === 'stream-guard')
 
 /**
- * Does `action` with `value` at the moment `when`, once or `times` times:
+ * Does `action` with `value` at the moment `when`, once or `times` times, after letting `skip` such moments pass:
  * - `{ sent }`: the model's text has come to hold this, and the guard has seen it
  * - `{ shown }`: a chunk of this type is on its way from the guard to the host
  * - `'back-off'`: the host has given up on a failed request
  */
-export function apply(ctx, { when, action, value, times = 1 }) {
-  let left = times
-  const act = (agent) => left-- > 0 && ACTIONS[action](ctx, agent, value)
+export function apply(ctx, { when, action, value, times = 1, skip = 0 }) {
+  let moments = 0
+  const act = (agent) => ++moments > skip && moments <= skip + times && ACTIONS[action](ctx, agent, value)
 
   async function* watch(stream, agent) {
     let text = ''
