@@ -6,27 +6,22 @@
 //!    Otherwise `markdown` catches up, and passes over quotes and indented code.
 //! 2. `lead` and `lexer` decide whether markup starts there.
 //! 3. `quoting` decides whether it only stands in a code span or a fence.
-//! 4. `element` hides it up to its end, while `nesting` and `call` collect the calls.
+//! 4. `element` hides it up to its end, and collects the calls.
 //!
 //! `scanner` joins 1, 2 and 4. This file owns the text that is still undecided; without any, the caller's slice is
 //! read in place. Time is linear in the input, memory is bounded by the caps below, and no result depends on how the
 //! text is split.
 
-mod ahead;
 mod backlog;
-mod call;
 mod candidate;
 mod cursor;
 mod element;
-mod json;
 mod lead;
 mod lexer;
 mod markdown;
-mod nesting;
 mod quoting;
 mod report;
 mod scanner;
-mod skim;
 mod tag;
 mod units;
 

@@ -6,8 +6,11 @@
 //! It departs from CommonMark where that keeps more text: a fence opens at any indentation and outlives its list item,
 //! and four spaces after a blank line are code even in a list. A quote has no lazy continuation lines.
 
+mod skim;
+
+use skim::{last_blank_line, through_fence_sign};
+
 use super::candidate::may_start_tag;
-use super::skim::{last_blank_line, through_fence_sign};
 use super::units::{BACKSLASH, BACKTICK, NEWLINE, ascii, is_space, len_before};
 
 const MIN_FENCE: u32 = 3;

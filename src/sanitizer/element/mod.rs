@@ -6,17 +6,25 @@
 //!
 //! Known loss: a call that stops inside a value, with no closer at all, cannot be told from a value that goes on.
 
-use std::ops::Range;
+mod ahead;
+mod call;
+mod doubt;
+mod json;
+mod nesting;
+mod value;
+
+use ahead::{Ahead, Horizon};
+use doubt::Question;
+use json::{Brackets, starts_body};
+use nesting::Nesting;
+use value::Value;
 
 use super::MAX_DOUBT;
-use super::ahead::{Ahead, Horizon, Sight};
-use super::json::{Brackets, starts_body};
 use super::lead::{Before, Start};
 use super::lexer::{Lexed, MAX_TAG, lex};
-use super::nesting::Nesting;
 use super::report::{Findings, Leak};
-use super::tag::{Encoding, Ending, Form, Role, Tag};
-use super::units::{LESS, NEWLINE, SPACE, WIDE_BAR, ascii, is_space};
+use super::tag::{Ending, Form, Role, Tag};
+use super::units::{LESS, NEWLINE, ascii, is_space};
 
 pub enum Step {
     Wait,
@@ -37,29 +45,6 @@ enum State {
     /// Holding text until a later tag tells what it is.
     Doubt(Question, Ahead),
     Done,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Question {
-    /// Is this text between tags a part of the call?
-    Stray,
-    /// Does the opener before this text begin a value?
-    Mention,
-    /// The call's closer stood in a value: does the value go on, or was its own closer lost?
-    LostCloser,
-    /// A value held a whole call: does that value go on?
-    Overhang,
-}
-
-/// The value being read. Positions are in the removed text.
-#[derive(Clone)]
-struct Value {
-    role: Role,
-    form: Form,
-    encoding: Encoding,
-    key: Range<usize>,
-    start: usize,
-    holds_invoke: bool,
 }
 
 pub struct Element {
@@ -170,21 +155,6 @@ impl Element {
         Step::Hide(len)
     }
 
-    fn open_value(&mut self, tag: &Tag, key: Range<usize>, findings: &Findings) {
-        if !tag.is_well_formed() {
-            self.nesting.spoil();
-        }
-        self.value = Value {
-            role: tag.role,
-            form: tag.form,
-            encoding: tag.encoding,
-            key,
-            start: findings.position(),
-            holds_invoke: false,
-        };
-        self.state = State::Opened;
-    }
-
     /// The block ends inside the markup, after `len` more units.
     fn truncated(&mut self, findings: &mut Findings, len: usize) -> Step {
         findings.raise(Leak::Truncated);
@@ -271,195 +241,6 @@ impl Element {
             }
             _ => Step::Done,
         }
-    }
-
-    fn step_opened(&mut self, text: &[u16], last: bool) -> Step {
-        if text.is_empty() {
-            return if last {
-                self.go(State::Value)
-            } else {
-                Step::Wait
-            };
-        }
-        let spaced = text[0] == SPACE;
-        let horizon = match (self.lone, self.inline) {
-            (true, true) if spaced => return Step::Done,
-            (true, inline) if inline || spaced || self.value.key.is_empty() => Horizon::Paragraph,
-            (false, true) if spaced => Horizon::Far,
-            _ => return self.go(State::Value),
-        };
-        self.go(State::Doubt(Question::Mention, Ahead::new(horizon)))
-    }
-
-    /// Whether a tag in the value is spelled so that it could be meant as a tag.
-    fn speaks(&self, tag: &Tag) -> bool {
-        match (self.value.form, tag.form) {
-            (Form::Token, form) => form == Form::Token,
-            (_, Form::Marked | Form::Barred) => true,
-            (own, form) => own == form,
-        }
-    }
-
-    fn ends_value(&self, tag: &Tag) -> bool {
-        let named = tag.role == Role::Parameter || tag.role == Role::Nameless;
-        self.speaks(tag) && tag.closes && (named || self.value.role != Role::Parameter)
-    }
-
-    fn step_value(&mut self, text: &[u16], last: bool, findings: &mut Findings) -> Step {
-        findings.raise(Leak::InvokeBlock);
-        let own = match self.value.form {
-            Form::Escaped => u16::from(b'&'),
-            Form::Unbracketed => WIDE_BAR,
-            _ => LESS,
-        };
-        let data = text
-            .iter()
-            .take_while(|&&unit| unit != LESS && unit != own)
-            .count();
-        if data > 0 {
-            return hide(text, data, findings);
-        }
-        let tag = match lex(text, last) {
-            Lexed::Wait => return Step::Wait,
-            Lexed::Text { .. } if text.is_empty() => return self.truncated(findings, 0),
-            Lexed::Text { .. } => return hide(text, 1, findings),
-            Lexed::Tag(tag) => tag,
-        };
-        if tag.ending == Ending::Cut {
-            findings.keep(text);
-            return self.truncated(findings, text.len());
-        }
-        if self.ends_value(&tag) {
-            return self.close_value(text, &tag, findings);
-        }
-        let outermost =
-            tag.ends(Role::Wrapper) || (tag.ends(Role::Invoke) && self.nesting.wrapper.is_none());
-        if outermost && tag.form != Form::Token {
-            self.state = State::Doubt(Question::LostCloser, Ahead::new(Horizon::Far));
-            return hide(text, tag.len, findings);
-        }
-        if self.speaks(&tag) && tag.opens(Role::Invoke) {
-            self.value.holds_invoke = true;
-        } else if self.speaks(&tag) && tag.opens(Role::Parameter) {
-            // The next closer may be this opener's: the value's own end is then unknown.
-            self.nesting.spoil();
-            if self.value.holds_invoke {
-                self.nesting.distrust();
-                self.outer = Some((self.nesting.wrapper, self.nesting.invoke));
-            }
-        }
-        hide(text, 1, findings)
-    }
-
-    fn close_value(&mut self, text: &[u16], tag: &Tag, findings: &mut Findings) -> Step {
-        let Value {
-            role,
-            encoding,
-            key,
-            start,
-            ..
-        } = self.value.clone();
-        let value = start..findings.position();
-        self.lone = false;
-        if role == Role::Separator {
-            self.nesting.add_token_call(key, value, findings);
-            return self.take_tag(text, 0, tag, findings);
-        }
-        if role == Role::Parameter && tag.is_well_formed() {
-            self.nesting.add_parameter(key, encoding, value, findings);
-        } else {
-            self.nesting.spoil();
-        }
-        if matches!(tag.role, Role::Invoke | Role::Wrapper) {
-            return self.take_tag(text, 0, tag, findings);
-        }
-        self.closing = true;
-        self.state = if self.nesting.is_open() {
-            State::Gap(0)
-        } else {
-            State::Done
-        };
-        hide(text, tag.len, findings)
-    }
-
-    fn step_json(
-        &mut self,
-        text: &[u16],
-        mut brackets: Brackets,
-        last: bool,
-        findings: &mut Findings,
-    ) -> Step {
-        self.lone = false;
-        if text.first().is_none_or(|&unit| unit == LESS) {
-            match lex(text, last) {
-                Lexed::Wait => return Step::Wait,
-                Lexed::Text { .. } if text.is_empty() => return self.truncated(findings, 0),
-                // Unbalanced JSON must not swallow what follows the call.
-                Lexed::Tag(tag) if tag.closes && tag.form.is_certain() => {
-                    self.nesting.spoil();
-                    return self.take_tag(text, 0, &tag, findings);
-                }
-                _ => {}
-            }
-        }
-        let len = 1 + text[1..].iter().take_while(|&&unit| unit != LESS).count();
-        let Some(end) = text[..len].iter().position(|&unit| brackets.read(unit)) else {
-            self.state = State::Json(brackets);
-            return hide(text, len, findings);
-        };
-        let body = self.value.start..findings.keep(&text[..=end]).end;
-        self.nesting.add_body(body, findings);
-        self.state = State::Gap(0);
-        Step::Hide(end + 1)
-    }
-
-    fn step_doubt(
-        &mut self,
-        text: &[u16],
-        question: Question,
-        mut ahead: Ahead,
-        last: bool,
-        findings: &mut Findings,
-    ) -> Step {
-        let about_value = matches!(question, Question::Mention | Question::LostCloser);
-        let sight = ahead.find(text, last, |tag| match question {
-            _ if tag.is_fingerprint() => true,
-            Question::LostCloser => {
-                self.ends_value(tag) || (tag.form.is_certain() && tag.opens(Role::Parameter))
-            }
-            _ => tag.form.is_certain() || (about_value && self.ends_value(tag)),
-        });
-        match (question, sight) {
-            (_, Sight::Wait) => {
-                self.state = State::Doubt(question, ahead);
-                Step::Wait
-            }
-            (_, Sight::Tag { at, tag }) if about_value && self.ends_value(&tag) => {
-                self.state = State::Value;
-                hide(text, at, findings)
-            }
-            (Question::LostCloser, Sight::Cap(len)) => {
-                self.state = State::Value;
-                hide(text, len, findings)
-            }
-            (Question::Overhang, Sight::Tag { at, tag }) if tag.ends(Role::Parameter) => {
-                (self.nesting.wrapper, self.nesting.invoke) = self.outer.take().unwrap_or_default();
-                self.take_tag(text, at, &tag, findings)
-            }
-            (Question::Stray, Sight::Tag { at, tag }) if self.continues(&text[..at], &tag) => {
-                findings.raise(Leak::InvokeBlock);
-                self.nesting.spoil();
-                self.take_tag(text, at, &tag, findings)
-            }
-            _ => Step::Done,
-        }
-    }
-
-    /// Whether `tag` shows that the stray text before it was inside the call.
-    fn continues(&self, stray: &[u16], tag: &Tag) -> bool {
-        tag.closes
-            || tag.opens(Role::Parameter)
-            || stray.iter().all(|&unit| unit == LESS || is_space(unit))
     }
 }
 

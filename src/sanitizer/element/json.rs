@@ -1,7 +1,7 @@
 //! Finds where a JSON object that stands in place of parameters begins and ends, by counting brackets outside strings.
 
-use super::cursor::Cursor;
-use super::units::{ascii, is_space};
+use crate::sanitizer::cursor::Cursor;
+use crate::sanitizer::units::{ascii, is_space};
 
 /// The most whitespace between a body's first bracket and its first key.
 const MAX_INDENT: usize = 64;

@@ -6,51 +6,19 @@
 //!
 //! The lexer keeps no state, gives up at the first unit that fits no tag, and looks at [`MAX_TAG`] units at most.
 
+mod attributes;
+mod names;
+
+use names::{BARE_NAMES, NAMES, TOKENS, guess_role, is_name_unit};
+
 use super::cursor::{Cursor, LOW_BLOCK};
 use super::tag::{Encoding, Ending, Form, Role, Tag};
-use super::units::{SPACE, WIDE_BAR, ascii, equals, is_bar, is_space, trim};
+use super::units::{SPACE, WIDE_BAR, equals, is_bar, is_space, trim};
 
 /// The longest tag. Tool names have at most 128 characters.
 pub const MAX_TAG: usize = 512;
 /// The most bars, or units of whitespace, in a row inside a tag.
 const MAX_PADDING: usize = 4;
-
-/// The names of the V3.2, V4 and V4.1 grammars.
-const NAMES: [(&str, Role); 5] = [
-    ("invoke", Role::Invoke),
-    ("parameter", Role::Parameter),
-    ("calls", Role::Wrapper),
-    ("tool_calls", Role::Wrapper),
-    ("function_calls", Role::Wrapper),
-];
-
-/// Further names that count without a marker.
-const BARE_NAMES: [(&str, Role); 4] = [
-    ("tool_call", Role::Wrapper),
-    ("function", Role::Wrapper),
-    ("name", Role::Other),
-    ("think", Role::Think),
-];
-
-/// Tokens that count with any bars, and whether each closes. Between `｜` bars, so does any name with a `▁`.
-const TOKENS: [(&str, Role, bool); 16] = [
-    ("tool_calls_begin", Role::Wrapper, false),
-    ("tool_calls_end", Role::Wrapper, true),
-    ("tool_call_begin", Role::Invoke, false),
-    ("tool_call_end", Role::Invoke, true),
-    ("tool_sep", Role::Separator, false),
-    ("tool_outputs_begin", Role::Control, false),
-    ("tool_outputs_end", Role::Control, false),
-    ("tool_output_begin", Role::Control, false),
-    ("tool_output_end", Role::Control, false),
-    ("begin_of_sentence", Role::Control, false),
-    ("end_of_sentence", Role::Control, false),
-    ("latest_reminder", Role::Control, false),
-    ("User", Role::Control, false),
-    ("Assistant", Role::Control, false),
-    ("System", Role::Control, false),
-    ("EOT", Role::Control, false),
-];
 
 pub enum Lexed {
     Tag(Tag),
@@ -262,99 +230,6 @@ impl Lexer<'_> {
         false
     }
 
-    /// Reads attributes up to the tag's end, or as far as they go.
-    fn attributes(&mut self) {
-        loop {
-            let start = self.cursor.at;
-            if let Some(ending) = self.ending() {
-                (self.tag.len, self.tag.ending) = (self.cursor.at, ending);
-                return;
-            }
-            self.cursor.at = start;
-            if self.cursor.eat_up_to(MAX_PADDING, is_space).is_empty() && self.tag.name.is_empty() {
-                return;
-            }
-            if !self.attribute() {
-                return;
-            }
-        }
-    }
-
-    fn ending(&mut self) -> Option<Ending> {
-        self.spaces();
-        self.cursor.eat_up_to(MAX_PADDING, is_bar);
-        let ending = if self.cursor.eat("/") {
-            Ending::Empty
-        } else {
-            Ending::Whole
-        };
-        let bracket = if self.tag.form == Form::Escaped {
-            "&gt;"
-        } else {
-            ">"
-        };
-        self.cursor.eat(bracket).then_some(ending)
-    }
-
-    /// Reads `key="value"`; false when the tag stops here.
-    fn attribute(&mut self) -> bool {
-        let start = self.cursor.at;
-        if self.tag.form == Form::Bare {
-            // Any other key shows at once that this is someone's XML.
-            let _ = self.cursor.eat("name") || self.cursor.eat("string");
-        } else {
-            self.cursor.eat_while(is_name_unit);
-        }
-        let key = self.cursor.get(start..self.cursor.at);
-        self.spaces();
-        if key.is_empty() || !self.cursor.eat("=") {
-            return false;
-        }
-        self.spaces();
-        let quoted = self.cursor.eat_if(is_quote);
-        let escaped = self.tag.form == Form::Escaped;
-        let start = self.cursor.at;
-        loop {
-            // Escaped quotes are read as part of the value, which ends at the escaped bracket.
-            let at = self.cursor.at;
-            if escaped && self.cursor.eat("&gt;") {
-                self.cursor.at = at;
-                break;
-            }
-            if !self
-                .cursor
-                .eat_if(|unit| is_value_unit(unit) && unit != SPACE)
-            {
-                break;
-            }
-        }
-        self.tag.len = self.cursor.at;
-        if quoted {
-            self.cursor.eat_while(is_value_unit);
-        }
-        let range = start..self.cursor.at;
-        if quoted && !self.cursor.eat_if(is_quote) {
-            // The quote never closes: the first word is the tag's, and so is a bracket right after it.
-            self.cursor.at = self.tag.len;
-            self.tag.len += usize::from(self.cursor.eat(">"));
-            return false;
-        }
-        self.tag.len = self.cursor.at;
-        let value = self.cursor.get(range.clone());
-        if equals(key, "name") {
-            self.tag.exact &= self.tag.name.is_empty();
-            self.tag.name = range;
-        } else if equals(key, "string") {
-            let says = |word: &str| equals(value, word) || (escaped && value.len() > word.len());
-            self.tag.encoding = match self.tag.encoding {
-                Encoding::Unstated if says("true") => Encoding::Text,
-                Encoding::Unstated if says("false") => Encoding::Json,
-                _ => Encoding::Invalid,
-            };
-        }
-        true
-    }
-
     fn keyword(&mut self, table: &[(&str, Role)]) -> Option<Role> {
         table
             .iter()
@@ -398,40 +273,4 @@ impl Lexer<'_> {
         self.tag.ending = Ending::Cut;
         true
     }
-}
-
-/// The role of a misspelled name, such as `toolcalls`, `tool_use`, `inv` or `param`.
-fn guess_role(name: &[u16]) -> Role {
-    let has = |at: usize, word: &str| {
-        name.get(at..at + word.len())
-            .is_some_and(|part| equals(part, word))
-    };
-    if name.is_empty() {
-        Role::Nameless
-    } else if has(0, "inv") {
-        Role::Invoke
-    } else if has(0, "para") {
-        Role::Parameter
-    } else if has(0, "tool") || has(0, "function") || (0..name.len()).any(|at| has(at, "call")) {
-        Role::Wrapper
-    } else {
-        Role::Other
-    }
-}
-
-fn is_name_unit(unit: u16) -> bool {
-    unit == LOW_BLOCK
-        || matches!(ascii(unit), b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-')
-}
-
-/// Straight or curly, double or single.
-fn is_quote(unit: u16) -> bool {
-    matches!(unit, 0x22 | 0x27 | 0x2018 | 0x2019 | 0x201C | 0x201D)
-}
-
-/// A value holds nothing that could start another tag, a code span or a line.
-fn is_value_unit(unit: u16) -> bool {
-    !is_quote(unit)
-        && unit != WIDE_BAR
-        && !matches!(ascii(unit), b'<' | b'>' | b'`' | b'\r' | b'\n')
 }

@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::call::{Draft, holds_marker};
-use super::lead::Start;
-use super::report::{Findings, Leak};
-use super::tag::{Encoding, Ending, Form, Role, Tag};
+use crate::sanitizer::lead::Start;
+use crate::sanitizer::report::{Findings, Leak};
+use crate::sanitizer::tag::{Encoding, Ending, Form, Role, Tag};
 
 #[derive(Default)]
 pub struct Nesting {

@@ -8,9 +8,9 @@ use std::fmt::Write;
 use ahash::AHashSet;
 use serde::de::IgnoredAny;
 
-use super::report::Call;
-use super::tag::Encoding;
-use super::units::{NEWLINE, equals, is_bar, trim};
+use crate::sanitizer::report::Call;
+use crate::sanitizer::tag::Encoding;
+use crate::sanitizer::units::{NEWLINE, equals, is_bar, trim};
 
 /// A call whose closer has not come yet.
 pub struct Draft {

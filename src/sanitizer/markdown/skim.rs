@@ -1,6 +1,6 @@
 //! The two searches that let `markdown` pass over most of a long text.
 
-use super::units::{BACKTICK, NEWLINE, TILDE, any};
+use crate::sanitizer::units::{BACKTICK, NEWLINE, TILDE, any};
 
 const RETURN: u16 = b'\r' as u16;
 

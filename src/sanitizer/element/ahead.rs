@@ -3,10 +3,10 @@
 //! The search resumes where it stopped and ends at the first tag that could start markup of its own, so no unit is
 //! searched twice.
 
-use super::lexer::{Lexed, lex};
-use super::tag::Tag;
-use super::units::{BACKTICK, LESS, NEWLINE, is_space};
-use super::{MAX_DOUBT, MAX_HELD};
+use crate::sanitizer::lexer::{Lexed, lex};
+use crate::sanitizer::tag::Tag;
+use crate::sanitizer::units::{BACKTICK, LESS, NEWLINE, is_space};
+use crate::sanitizer::{MAX_DOUBT, MAX_HELD};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Horizon {
