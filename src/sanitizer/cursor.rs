@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use super::units::SPACE;
+
 pub struct Cursor<'a> {
     text: &'a [u16],
     pub at: usize,
@@ -56,11 +58,13 @@ impl<'a> Cursor<'a> {
         self.eat_up_to(usize::MAX, wanted)
     }
 
-    /// Takes all of an ASCII `word` or nothing. `_` also matches `▁`.
+    /// Takes all of an ASCII `word` or nothing. `_` also matches `▁` and a space.
     pub fn eat(&mut self, word: &str) -> bool {
         let start = self.at;
         let found = word.bytes().all(|byte| {
-            self.eat_if(|unit| unit == u16::from(byte) || (byte == b'_' && unit == LOW_BLOCK))
+            self.eat_if(|unit| {
+                unit == u16::from(byte) || (byte == b'_' && matches!(unit, LOW_BLOCK | SPACE))
+            })
         });
         if !found {
             self.at = start;

@@ -9,9 +9,9 @@
 
 use super::MAX_DOUBT;
 use super::candidate::may_start_tag;
-use super::lexer::{Lexed, lex};
-use super::tag::{Role, Tag};
-use super::units::{BACKTICK, NEWLINE, is_space};
+use super::lexer::{Lexed, MAX_TAG, lex};
+use super::tag::{Ending, Role, Tag};
+use super::units::{BACKTICK, LESS, NEWLINE, SLASH, SPACE, is_space};
 
 /// What came before the candidate.
 #[derive(Clone, Copy)]
@@ -50,6 +50,8 @@ enum Filler {
     Whitespace,
     /// The rest of the line: `bash` in `<name>bash</name>`.
     Line,
+    /// Any lines, as a named parameter's value.
+    Lines,
 }
 
 #[derive(Clone, Default)]
@@ -94,6 +96,17 @@ impl Lead {
             let tag = match lex(&text[self.at..], last) {
                 Lexed::Wait => return Scanned::Wait,
                 Lexed::Tag(tag) => tag,
+                // The block ends in the first units of one more closer.
+                Lexed::Text { viable }
+                    if before.closing && self.at == 0 && is_cut_closer(text, viable) =>
+                {
+                    Tag {
+                        len: viable,
+                        closes: true,
+                        ending: Ending::Cut,
+                        ..Tag::BLANK
+                    }
+                }
                 Lexed::Text { viable } => {
                     self.viable = self.viable.max(self.at + viable);
                     self.at += 1;
@@ -107,7 +120,11 @@ impl Lead {
                 Role::Think => tag.closes && !before.thinking,
                 _ if tag.form.is_certain() => true,
                 _ if tag.closes => before.closing && tag.exact && self.at == 0,
-                _ => line_start && tag.is_fingerprint(),
+                _ if !line_start || !tag.is_fingerprint() => false,
+                _ if self.at > 0 => true,
+                // Alone and before a space, it is the subject of a sentence.
+                _ if tag.len == text.len() && !last => return Scanned::Wait,
+                _ => text.get(tag.len) != Some(&SPACE),
             };
             if is_markup {
                 let (at, wrapper, invoke) = (self.at, self.wrapper, self.invoke);
@@ -139,6 +156,7 @@ impl Lead {
                 Filler::Nothing => false,
                 Filler::Whitespace => is_space(unit),
                 Filler::Line => unit != NEWLINE && unit != BACKTICK,
+                Filler::Lines => unit != BACKTICK,
             }
     }
 
@@ -149,10 +167,17 @@ impl Lead {
         match tag.role {
             Role::Wrapper if !tag.closes => self.wrapper = true,
             Role::Invoke if !tag.closes && !tag.name.is_empty() => self.invoke = true,
+            Role::Parameter if self.invoke && self.crossed_line && !tag.name.is_empty() => {
+                self.filler = Filler::Lines
+            }
             Role::Parameter | Role::Other if open && !tag.closes => self.filler = Filler::Line,
             Role::Parameter | Role::Other if open => {}
             _ => return false,
         }
         true
     }
+}
+
+fn is_cut_closer(text: &[u16], viable: usize) -> bool {
+    viable == text.len() && viable < MAX_TAG && text.starts_with(&[LESS, SLASH])
 }

@@ -1,7 +1,8 @@
 //! Decides whether markup after an open backtick or in an open fence is quoted or leaked. Only later text can tell.
 //!
 //! - **Code span.** It is quoted if another backtick follows in the paragraph, within [`MAX_DOUBT`] units. An opener
-//!   that starts a line is a leak all the same, because its values may hold backticks.
+//!   that starts a line is a leak all the same, because its values may hold backticks, unless the span began
+//!   with three, as a fence that opens in mid-line does.
 //! - **Fence.** It is a leak only if the fence holds other code, never closes, and nothing but markup follows to the end
 //!   of the block. A second scanner runs ahead to find out, for [`MAX_HELD`] units at most.
 //!
@@ -30,7 +31,7 @@ pub enum Verdict {
 
 pub enum Inquiry {
     Settled(Place),
-    /// Right after a backtick that pairs with an earlier one: quoted only if a backtick stands at this offset too.
+    /// Quoted only if a backtick stands at this offset, right after the tag.
     Hugged(usize),
     Span(SpanSearch),
     Fence(Box<FenceTrial>),
@@ -39,15 +40,17 @@ pub enum Inquiry {
 impl Inquiry {
     pub fn new(scanner: &Scanner, start: &Start) -> Self {
         let markdown = scanner.markdown;
+        let loose_fence = markdown.in_loose_fence();
         match markdown.place() {
             Place::Prose if markdown.after_backtick() => Self::Hugged(start.at + start.tag.len),
-            Place::Span if markdown.at_line_start() && !start.tag.closes => {
-                Self::Settled(Place::Prose)
+            Place::Span if markdown.at_line_start() && !start.tag.closes && !loose_fence => {
+                Self::Hugged(start.at + start.tag.len)
             }
             Place::Span => Self::Span(SpanSearch {
                 at: 0,
                 line_start: false,
-                hugged: markdown.after_backtick(),
+                hugged: markdown.after_backtick() || loose_fence,
+                loose_fence,
             }),
             Place::Fence => Self::Fence(Box::new(FenceTrial {
                 raw: markdown,
@@ -80,6 +83,8 @@ pub struct SpanSearch {
     line_start: bool,
     /// The markup is the first thing in the span, which may then quote a call of several lines.
     hugged: bool,
+    /// The span was meant as a fence, so its closer may start a line.
+    loose_fence: bool,
 }
 
 impl SpanSearch {
@@ -92,6 +97,9 @@ impl SpanSearch {
                     Verdict::Wait
                 };
             };
+            if unit == BACKTICK && (self.loose_fence || !self.line_start) {
+                return Verdict::Quoted(self.at);
+            }
             if self.line_start {
                 let ends_paragraph = match (ascii(unit), text.get(self.at + 1)) {
                     (
@@ -105,8 +113,6 @@ impl SpanSearch {
                 if ends_paragraph {
                     break;
                 }
-            } else if unit == BACKTICK {
-                return Verdict::Quoted(self.at);
             }
             self.line_start = unit == NEWLINE || (self.line_start && is_space(unit));
             self.at += 1;

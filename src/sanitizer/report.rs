@@ -88,6 +88,11 @@ impl Findings {
         self.report.leak = self.report.leak.max(leak);
     }
 
+    /// Whether the block has leaked a call so far, readable or not.
+    pub fn has_call(&self) -> bool {
+        self.report.leak >= Leak::InvokeBlock
+    }
+
     pub fn note_orphan_closer(&mut self) {
         self.in_tail = true;
     }
@@ -104,9 +109,9 @@ impl Findings {
         }
     }
 
-    /// Says how many calls the latest markup holds, if it is a flawless wrapper, and otherwise 0.
-    pub fn set_runnable(&mut self, calls: usize) {
-        self.report.recoverable = calls > 0 && calls == self.report.calls.len();
+    /// Says whether the latest markup is a flawless wrapper.
+    pub fn set_runnable(&mut self, flawless: bool) {
+        self.report.recoverable = flawless && !self.report.calls.is_empty();
     }
 
     pub fn finish(mut self) -> Report {

@@ -77,6 +77,18 @@ pub struct Tag {
 }
 
 impl Tag {
+    /// A marked opener of which nothing is known yet.
+    pub const BLANK: Self = Self {
+        len: 0,
+        form: Form::Marked,
+        role: Role::Nameless,
+        closes: false,
+        exact: false,
+        ending: Ending::Missing,
+        name: 0..0,
+        encoding: Encoding::Unstated,
+    };
+
     pub fn opens(&self, role: Role) -> bool {
         self.role == role && !self.closes
     }

@@ -22,9 +22,14 @@ pub fn is_space(unit: u16) -> bool {
     matches!(ascii(unit), b' ' | b'\t' | b'\r' | b'\n')
 }
 
-/// `｜`, `‖` or `|`.
+/// `｜` or `‖`, which tables and operators do not use.
+pub fn is_wide_bar(unit: u16) -> bool {
+    matches!(unit, WIDE_BAR | 0x2016)
+}
+
+/// A wide bar, `|`, or one of its look-alikes `¦`, `∣`, `│` and `丨`.
 pub fn is_bar(unit: u16) -> bool {
-    matches!(unit, WIDE_BAR | 0x2016 | 0x7C)
+    is_wide_bar(unit) || matches!(unit, 0x7C | 0xA6 | 0x2223 | 0x2502 | 0x4E28)
 }
 
 pub fn equals(text: &[u16], word: &str) -> bool {

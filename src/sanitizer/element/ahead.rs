@@ -3,9 +3,10 @@
 //! The search resumes where it stopped and ends at the first tag that could start markup of its own, so no unit is
 //! searched twice.
 
+use crate::sanitizer::candidate::is_sign;
 use crate::sanitizer::lexer::{Lexed, lex};
 use crate::sanitizer::tag::Tag;
-use crate::sanitizer::units::{BACKTICK, LESS, NEWLINE, is_space};
+use crate::sanitizer::units::{BACKTICK, NEWLINE, is_space};
 use crate::sanitizer::{MAX_DOUBT, MAX_HELD};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,10 +55,10 @@ impl Ahead {
                 None if last => return Sight::Nothing,
                 None => return Sight::Wait,
                 Some(&NEWLINE) if near && self.blank => return Sight::Nothing,
-                Some(&LESS) => match lex(&text[at..], last) {
+                Some(&unit) if is_sign(unit) => match lex(&text[at..], last) {
                     Lexed::Wait => return Sight::Wait,
                     Lexed::Tag(tag) if decides(&tag) => {
-                        let quoted = near && text[..at].ends_with(&[BACKTICK]);
+                        let quoted = near && opens_span(&text[..at]);
                         return if quoted {
                             Sight::Nothing
                         } else {
@@ -72,4 +73,9 @@ impl Ahead {
         }
         Sight::Cap(self.at)
     }
+}
+
+/// Whether `text` ends as if what follows were inline code. Three backticks are more likely the end of a fence.
+pub fn opens_span(text: &[u16]) -> bool {
+    text.ends_with(&[BACKTICK]) && !text.ends_with(&[BACKTICK; 3])
 }

@@ -1,6 +1,6 @@
 //! Holds text that may be inside a call or after it, until a later tag tells which.
 
-use super::ahead::{Ahead, Sight};
+use super::ahead::{Ahead, Sight, opens_span};
 use super::{Element, State, Step, hide};
 use crate::sanitizer::report::{Findings, Leak};
 use crate::sanitizer::tag::{Role, Tag};
@@ -29,10 +29,13 @@ impl Element {
     ) -> Step {
         let about_value = matches!(question, Question::Mention | Question::LostCloser);
         let sight = ahead.find(text, last, |tag| match question {
-            _ if tag.is_fingerprint() => true,
+            // Stopping at the next value of the same kind keeps a flood of unclosed ones linear.
             Question::LostCloser => {
-                self.ends_value(tag) || (tag.form.is_certain() && tag.opens(Role::Parameter))
+                self.ends_value(tag)
+                    || (tag.form.is_certain() && tag.opens(Role::Parameter))
+                    || (tag.form == self.value.form && tag.opens(self.value.role))
             }
+            _ if tag.is_fingerprint() => true,
             _ => tag.form.is_certain() || (about_value && self.ends_value(tag)),
         });
         match (question, sight) {
@@ -63,8 +66,7 @@ impl Element {
 
     /// Whether `tag` shows that the stray text before it was inside the call.
     fn continues(&self, stray: &[u16], tag: &Tag) -> bool {
-        tag.closes
-            || tag.opens(Role::Parameter)
+        (!opens_span(stray) && (tag.closes || tag.opens(Role::Parameter)))
             || stray.iter().all(|&unit| unit == LESS || is_space(unit))
     }
 }

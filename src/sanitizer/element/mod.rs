@@ -81,7 +81,7 @@ impl Element {
             },
             inline: lone && !before.line_start,
             lone,
-            stub: lone && loose && tag.opens(Role::Wrapper),
+            stub: lone && (tag.opens(Role::Nameless) || (loose && tag.opens(Role::Wrapper))),
             outer: None,
             closing: before.closing,
             state: State::First(start),
@@ -93,6 +93,10 @@ impl Element {
         match self.state {
             State::First(ref start) => {
                 let Start { at, tag, .. } = start.clone();
+                if findings.has_call() {
+                    // Running the later of two calls alone would change what both mean.
+                    self.nesting.spoil();
+                }
                 findings.raise(Leak::Fragment);
                 self.take_tag(text, at, &tag, findings)
             }
@@ -116,7 +120,7 @@ impl Element {
         let was_closing = std::mem::replace(&mut self.closing, closing);
         self.state = State::Gap(0);
         if !matches!(tag.role, Role::Control | Role::Think) {
-            findings.set_runnable(0);
+            findings.set_runnable(false);
             self.lone &= !was_open;
         }
         let in_invoke = self.nesting.invoke.is_some();
@@ -131,8 +135,11 @@ impl Element {
                 self.nesting.close(tag, findings);
             }
             Role::Wrapper => self.nesting.open_wrapper(tag),
-            Role::Separator if in_invoke => self.open_value(tag, self.value.key.clone(), findings),
-            Role::Nameless | Role::Separator => self.nesting.spoil(),
+            Role::Separator => self.open_value(tag, self.value.key.clone(), findings),
+            Role::Nameless if self.lone && tag.ending == Ending::Whole => {
+                self.nesting.open_wrapper(tag)
+            }
+            Role::Nameless => self.nesting.spoil(),
             Role::Parameter | Role::Other if tag.ending == Ending::Empty && in_invoke => {
                 self.nesting.spoil()
             }
@@ -178,10 +185,20 @@ impl Element {
             return Step::Done;
         }
         let rest = &text[gap..];
+        let first = self.lone.then_some(self.value.role);
         let viable = match lex(rest, last) {
             Lexed::Wait => return Step::Wait,
             Lexed::Tag(tag) if tag.role == Role::Think => return Step::Done,
-            Lexed::Tag(tag) => return self.take_tag(text, gap, &tag, findings),
+            Lexed::Tag(tag) if first == Some(Role::Nameless) && !tag.opens(Role::Invoke) => {
+                return Step::Done;
+            }
+            Lexed::Tag(tag) => {
+                if first == Some(Role::Other) && tag.opens(Role::Invoke) {
+                    // The unknown name was a wrapper's.
+                    self.nesting.wrapper = self.nesting.invoke.take();
+                }
+                return self.take_tag(text, gap, &tag, findings);
+            }
             Lexed::Text { viable } => viable,
         };
         if self.lone && self.stub {
@@ -209,7 +226,8 @@ impl Element {
                     return Step::Done;
                 }
                 // Text on the line of a value's closer suggests that the value held that closer.
-                let horizon = if self.closing && same_line {
+                let inside = !self.lone && self.nesting.invoke.is_some();
+                let horizon = if inside || (self.closing && same_line) {
                     Horizon::Far
                 } else {
                     Horizon::Paragraph

@@ -19,7 +19,6 @@ pub struct Nesting {
     distrusted: bool,
     /// Everything so far meets the conditions for running the calls.
     flawless: bool,
-    calls: usize,
 }
 
 impl Nesting {
@@ -118,11 +117,7 @@ impl Nesting {
                 let whole = self.invoke.is_none()
                     && tag.form == Form::Marked
                     && tag.ending == Ending::Whole;
-                findings.set_runnable(if self.flawless && whole {
-                    self.calls
-                } else {
-                    0
-                });
+                findings.set_runnable(self.flawless && whole);
                 (self.wrapper, self.invoke) = (None, None);
                 self.spoil();
             }
@@ -130,7 +125,6 @@ impl Nesting {
             _ => match (self.invoke.take(), self.draft.take()) {
                 (Some(_), Some(draft)) if tag.is_well_formed() && !self.distrusted => {
                     findings.add_call(draft.finish());
-                    self.calls += 1;
                 }
                 (Some(_), _) => self.spoil(),
                 // A closer with a garbled name ends whatever is open.

@@ -12,8 +12,8 @@ mod names;
 use names::{BARE_NAMES, NAMES, TOKENS, guess_role, is_name_unit};
 
 use super::cursor::{Cursor, LOW_BLOCK};
-use super::tag::{Encoding, Ending, Form, Role, Tag};
-use super::units::{SPACE, WIDE_BAR, equals, is_bar, is_space, trim};
+use super::tag::{Ending, Form, Role, Tag};
+use super::units::{NEWLINE, SPACE, WIDE_BAR, equals, is_bar, is_space, is_wide_bar, trim};
 
 /// The longest tag. Tool names have at most 128 characters.
 pub const MAX_TAG: usize = 512;
@@ -36,16 +36,7 @@ pub fn lex(text: &[u16], last: bool) -> Lexed {
     let mut lexer = Lexer {
         cursor: Cursor::new(&text[..text.len().min(MAX_TAG)]),
         capped,
-        tag: Tag {
-            len: 0,
-            form: Form::Marked,
-            role: Role::Nameless,
-            closes: false,
-            exact: false,
-            ending: Ending::Missing,
-            name: 0..0,
-            encoding: Encoding::Unstated,
-        },
+        tag: Tag::BLANK,
     };
     let found = lexer.read();
     if lexer.ran_out() && !last {
@@ -63,7 +54,6 @@ pub fn lex(text: &[u16], last: bool) -> Lexed {
 #[derive(Clone, Copy, Default)]
 struct Bars {
     count: usize,
-    /// Not the ASCII bar, which tables and operators use.
     wide: bool,
     padded: bool,
 }
@@ -81,8 +71,9 @@ impl Lexer<'_> {
     }
 
     fn read(&mut self) -> bool {
+        let mut padded = false;
         if self.cursor.eat("<") {
-            self.spaces();
+            padded = self.spaces();
         } else if self.cursor.eat("&lt;") {
             self.tag.form = Form::Escaped;
         } else {
@@ -92,7 +83,8 @@ impl Lexer<'_> {
         if self.tag.form == Form::Unbracketed && self.cursor.peek() != Some(WIDE_BAR) {
             return false;
         }
-        let left = self.bars();
+        let mut left = self.bars();
+        left.padded |= padded;
         self.spaces();
         if self.cursor.eat("DSML") {
             return self.marked(left);
@@ -114,7 +106,8 @@ impl Lexer<'_> {
     fn marked(&mut self, left: Bars) -> bool {
         let right = self.bars();
         if left.count + right.count == 0 {
-            return false;
+            self.spaces();
+            return self.tag.form == Form::Marked && self.unmarked(left);
         }
         self.tag.len = self.cursor.at;
         self.tag.closes |= self.cursor.eat("/");
@@ -136,7 +129,8 @@ impl Lexer<'_> {
                 ended && known
             }
             Form::Escaped => ended && known,
-            _ if two_sided && (left.wide || !left.padded || ended) => true,
+            _ if two_sided && (left.wide || !left.padded) => true,
+            _ if two_sided && ended => self.tag.closes || self.tag.role != Role::Nameless,
             _ => self.tag.exact || (ended && known) || self.tag.ending == Ending::Cut,
         }
     }
@@ -154,7 +148,9 @@ impl Lexer<'_> {
             self.cursor.at = marker_end;
         } else if let Some((role, known_end)) = prefix {
             self.tag.role = role;
-            self.tag.exact = known_end == end && !self.cursor.get(start..end).contains(&LOW_BLOCK);
+            self.tag.exact = NAMES
+                .iter()
+                .any(|(name, _)| equals(self.cursor.get(start..end), name));
             self.tag.len = known_end;
         } else if adjacent && self.tag.role != Role::Other {
             self.tag.len = end;
@@ -168,7 +164,7 @@ impl Lexer<'_> {
         let word = trim(rest);
         if word.is_empty() {
             // A wrapper's stub, `<｜DSML｜tool_calls`, is left behind by servers that did parse the call.
-            return !self.tag.exact && !rest.contains(&u16::from(b'\n'));
+            return (self.tag.closes || !self.tag.exact) && !rest.contains(&NEWLINE);
         }
         let begins = |whole: &str| {
             whole
@@ -213,7 +209,10 @@ impl Lexer<'_> {
         let known = known.filter(|_| self.cursor.at == known_end);
         let spaced = left.wide && self.cursor.get(start..self.cursor.at).contains(&LOW_BLOCK);
         if known.is_some() || spaced {
-            let whole = self.bars().count > 0 && self.cursor.eat(">");
+            let whole = self.bars().count > 0 && {
+                self.spaces();
+                self.cursor.eat(">")
+            };
             if whole || (spaced && self.ran_out()) {
                 let unknown = match guess_role(self.cursor.get(start..self.cursor.at)) {
                     Role::Wrapper if !whole => Role::Nameless,
@@ -254,7 +253,7 @@ impl Lexer<'_> {
             }
             first = first.or(next);
             bars.count += 1;
-            bars.wide |= next != Some(u16::from(b'|'));
+            bars.wide |= next.is_some_and(is_wide_bar);
             bars.padded |= padded;
         }
         bars

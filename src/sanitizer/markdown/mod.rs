@@ -15,6 +15,7 @@ use super::units::{BACKSLASH, BACKTICK, NEWLINE, ascii, is_space, len_before};
 
 const MIN_FENCE: u32 = 3;
 const CODE_INDENT: u32 = 4;
+const BYTE_ORDER_MARK: u16 = 0xFEFF;
 /// A shorter text is quicker to read in full.
 const MIN_SKIM: usize = 32;
 
@@ -106,11 +107,17 @@ impl Markdown {
             self.end_run(leading);
         }
         match self.fence {
+            Some(_) if self.phase == Phase::Closing => Place::Prose,
             Some(fence) if fence.empty => Place::EmptyFence,
             Some(_) => Place::Fence,
             None if self.span > 0 => Place::Span,
             None => Place::Prose,
         }
+    }
+
+    /// Whether the open backtick run is long enough for a fence, although it did not start its line.
+    pub fn in_loose_fence(&self) -> bool {
+        self.span >= MIN_FENCE
     }
 
     pub fn note_removal(&mut self) {
@@ -147,7 +154,7 @@ impl Markdown {
                 None => last_blank_line(lines),
             };
             let (passed, needed) = lines.split_at(passed.unwrap_or(0));
-            if !passed.iter().all(|&unit| is_space(unit)) {
+            if !passed.iter().all(|&unit| is_blank(unit)) {
                 self.after_markup = false;
                 self.fill_fence();
             }
@@ -200,7 +207,7 @@ impl Markdown {
         if unit == NEWLINE {
             return self.end_line();
         }
-        let space = is_space(unit);
+        let space = is_blank(unit);
         self.after_markup &= space;
         match (self.phase, ascii(unit)) {
             (Phase::Indent, b' ') => self.widen(1),
@@ -310,4 +317,8 @@ impl Markdown {
         self.listed = false;
         self.line_kept = false;
     }
+}
+
+fn is_blank(unit: u16) -> bool {
+    is_space(unit) || unit == BYTE_ORDER_MARK
 }
