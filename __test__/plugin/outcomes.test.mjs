@@ -60,6 +60,12 @@ const TURNS = {
     'completed',
     'removed',
   ],
+  'closers that stay do not count toward the answer': [
+    { dsml: { sanitize: false } },
+    [`${ANSWER}\n${CLOSERS}`, `${LONG} Next:\n${CLOSERS}`, LONG + CLOSERS],
+    'completed',
+    'continued continued passed',
+  ],
   'closers in reasoning and no answer': [{}, [{ reasoning: LONG + CLOSERS }, ANSWER], 'completed', 'continued'],
   'half an opener after a short answer': [{}, ['Looking.\n\n<｜DSML｜tool_calls', ANSWER], 'completed', 'continued'],
   'a control token after a short answer': [{}, ['Done.<｜end▁of▁sentence｜>'], 'completed', 'removed'],

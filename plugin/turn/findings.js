@@ -1,4 +1,5 @@
 // Reads the report of one response: what was found in it, and whether the model was left without finishing.
+const { DsmlSanitizer } = require('../../lib/classes.js')
 
 /** @import { Settings } from '../config.js' */
 /** @import { Action } from '../incidents.js' */
@@ -53,13 +54,20 @@ function isLeftUnfinished({ kind }, { ending, answer, hasCall }) {
  * Whether the block's leak stood for a tool call that will not run.
  * @type {(block: Examined, report: Report, settings: Settings) => boolean}
  */
-function isLostCall({ raw, finished: { leak, removed } }, { answer, hasCall }, { dsml }) {
-  if (hasCall) return false
+function isLostCall({ raw, finished: { leak, removed } }, report, { dsml }) {
+  if (report.hasCall) return false
   if (leak === 'invoke-block' || leak === 'truncated') return true
+  const answer = dsml.sanitize ? report.answer : withoutMarkup(report.answer)
   if (!answer || /[:：][*_]*$/.test(answer)) return true
   // A tag at the very end is the remains of a call. A control token, or a tag in mid-answer, is not.
   const endsInTag = leak === 'tail-close' || (removed.includes('DSML') && raw.trimEnd().endsWith(removed.trimEnd()))
   return endsInTag && answer.length < dsml.tailCloseMinChars
+}
+
+/** @param {string} text */
+function withoutMarkup(text) {
+  const sanitizer = new DsmlSanitizer()
+  return (sanitizer.push(text) + sanitizer.finish().tail).trim()
 }
 
 module.exports = { readReport }
