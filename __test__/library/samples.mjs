@@ -38,9 +38,11 @@ export function pool(language, size, separator, seed, length = 3000) {
 
 const fenced = (body, language = '') => `\`\`\`${language}\n${body}\`\`\`\n`
 const NAMES = 'Ada Bo Cyril Dana Emil Faye Gus Hana Ivo June Kai Lena Milo Nora Omar Pia Quin Rosa Sven Tara'.split(' ')
-const CITIES = '北京 上海 广州 深圳 杭州 成都 武汉 西安 南京 重庆 天津 苏州 长沙 青岛 厦门 昆明 大连 合肥 福州 济南'.split(' ')
+const CITIES =
+  '北京 上海 广州 深圳 杭州 成都 武汉 西安 南京 重庆 天津 苏州 长沙 青岛 厦门 昆明 大连 合肥 福州 济南'.split(' ')
 const NUMERALS = '零一二三四五六七八九'
-const chinese = (n) => (n < 10 ? NUMERALS[n] : `${n >= 20 ? NUMERALS[Math.floor(n / 10)] : ''}十${n % 10 ? NUMERALS[n % 10] : ''}`)
+const chinese = (n) =>
+  n < 10 ? NUMERALS[n] : `${n >= 20 ? NUMERALS[Math.floor(n / 10)] : ''}十${n % 10 ? NUMERALS[n % 10] : ''}`
 const pick = seeded(7)
 
 /** Each is what follows a healthy start, and the most of it that a cut may leave. */
@@ -64,14 +66,26 @@ export const LOOPS = {
   'a counter with no line break': [range(120, (n) => `第${n + 1}次检查，结果仍然相同。`).join(''), 40],
   'a counter in Chinese numerals': [lines(90, (n) => `第${chinese(n + 1)}步：再次确认配置文件已经写入。`), 60],
   'a counter over several lines': [
-    lines(200, (n) => `${n + 1}. ${['Pour A into B (A=0, B=5)', 'Fill A (A=5, B=5)', 'Pour A into B (A=3, B=7)', 'Empty B (A=3, B=0)', 'Pour A into B (A=0, B=3)'][n % 5]}`),
+    lines(
+      200,
+      (n) =>
+        `${n + 1}. ${['Pour A into B (A=0, B=5)', 'Fill A (A=5, B=5)', 'Pour A into B (A=3, B=7)', 'Empty B (A=3, B=0)', 'Pour A into B (A=0, B=3)'][n % 5]}`,
+    ),
     300,
   ],
   'a counter in a fence': [`\`\`\`py\n${lines(120, (n) => `print(check_result(${n}))`)}`, 80],
-  'a growing sentence': [lines(40, (n) => `I wonder whether ${'the reason that '.repeat(n)}it fails is the cache.`), 600],
+  'a growing sentence': [
+    lines(40, (n) => `I wonder whether ${'the reason that '.repeat(n)}it fails is the cache.`),
+    600,
+  ],
   'a reworded sentence': [
     range(80, () =>
-      [['Wait, ', 'Hmm, ', 'But ', 'Actually, '], ['maybe the answer is ', 'perhaps it is ', 'it could be '], ['the cache, ', 'the lock file, '], ['but that is not it. ', 'so let me think again. ']]
+      [
+        ['Wait, ', 'Hmm, ', 'But ', 'Actually, '],
+        ['maybe the answer is ', 'perhaps it is ', 'it could be '],
+        ['the cache, ', 'the lock file, '],
+        ['but that is not it. ', 'so let me think again. '],
+      ]
         .map((choices) => choices[pick(choices.length)])
         .join(''),
     ).join(''),
@@ -79,7 +93,12 @@ export const LOOPS = {
   ],
   'a reworded Chinese sentence': [
     range(160, () =>
-      [['等等，', '不过，', '其实，'], ['问题可能出在', '原因也许就是'], ['缓存没有及时更新，', '锁文件没有释放，'], ['但这好像也不对。', '让我重新想一想。']]
+      [
+        ['等等，', '不过，', '其实，'],
+        ['问题可能出在', '原因也许就是'],
+        ['缓存没有及时更新，', '锁文件没有释放，'],
+        ['但这好像也不对。', '让我重新想一想。'],
+      ]
         .map((choices) => choices[pick(choices.length)])
         .join(''),
     ).join(''),
@@ -100,22 +119,44 @@ const hanoi = (disks, from, to, via) =>
   disks ? [...hanoi(disks - 1, from, via, to), [disks, from, to], ...hanoi(disks - 1, via, to, from)] : []
 const moves = (disks, write) => `${hanoi(disks, 'A', 'C', 'B').map(write).join('\n')}\n`
 const facts = NAMES.map((name, n) => `${name} is an ancestor of ${NAMES[(7 * n + 3) % 20]}.`)
-const verse = (seed) => lines(4, (n) => healthyText('zh', 200, seed + n).replace(/[^\p{sc=Han}]/gu, '').slice(0, 10))
+const verse = (seed) =>
+  lines(4, (n) =>
+    healthyText('zh', 200, seed + n)
+      .replace(/[^\p{sc=Han}]/gu, '')
+      .slice(0, 10),
+  )
 
 export const HONEST = {
   'a table of equal cells': `| Feature | Linux | macOS |\n|---|---|---|\n${lines(20, (n) => `| ${NAMES[n]} | yes | yes |`)}`,
   'a table of numbers': lines(200, (n) => `| ${n + 1} | ${(n + 1) ** 2} | 通过 |`),
   'a padded table': lines(40, (n) => `| ${NAMES[n % 20].padEnd(30)} | ${String(pick(999)).padEnd(240)} |`),
   'a list with a shared start': lines(20, (n) => `- src/components/settings/panels/${NAMES[n]}Panel.tsx`),
-  'a list of links': lines(40, (n) => `- <code><a href="./src/resources/projects/members.ts">${NAMES[n % 20]}${NAMES[(n * 3 + (n >> 4)) % 20]}</a></code>`),
+  'a list of links': lines(
+    40,
+    (n) =>
+      `- <code><a href="./src/resources/projects/members.ts">${NAMES[n % 20]}${NAMES[(n * 3 + (n >> 4)) % 20]}</a></code>`,
+  ),
   'a Chinese list': lines(20, (n) => `${n + 1}. ${CITIES[n]}：今天多云，最高气温 ${10 + pick(20)} 度，适合出行。`),
   'test output': fenced(lines(120, (n) => `test parser::case_${n} ... ok (${pick(40)} ms)`)),
-  'JSON records': fenced(JSON.stringify(range(100, (id) => ({ id, name: `user${id}`, active: true })), null, 2), 'json'),
-  'SQL rows': fenced(lines(60, (n) => `INSERT INTO users (id, name) VALUES (${n + 1}, '${NAMES[pick(20)]}');`), 'sql'),
+  'JSON records': fenced(
+    JSON.stringify(
+      range(100, (id) => ({ id, name: `user${id}`, active: true })),
+      null,
+      2,
+    ),
+    'json',
+  ),
+  'SQL rows': fenced(
+    lines(60, (n) => `INSERT INTO users (id, name) VALUES (${n + 1}, '${NAMES[pick(20)]}');`),
+    'sql',
+  ),
   'a zero grid': fenced(lines(30, () => range(30, () => 0).join(' '))),
   'a board': lines(40, () => '. '.repeat(40).trim()),
   'numbers up to 500': range(500, (n) => n + 1).join(', '),
-  'the times table': lines(81, (n) => `${Math.floor(n / 9) + 1} × ${(n % 9) + 1} = ${(Math.floor(n / 9) + 1) * ((n % 9) + 1)}`),
+  'the times table': lines(
+    81,
+    (n) => `${Math.floor(n / 9) + 1} × ${(n % 9) + 1} = ${(Math.floor(n / 9) + 1) * ((n % 9) + 1)}`,
+  ),
   FizzBuzz: lines(200, (n) => ((n + 1) % 3 ? '' : 'Fizz') + ((n + 1) % 5 ? '' : 'Buzz') || n + 1),
   'the moves of Hanoi': moves(8, ([disk, from, to]) => `Move disk ${disk} from peg ${from} to peg ${to}.`),
   'numbered moves': moves(8, ([disk, from, to], n) => `Step ${n + 1}: move disk ${disk} from rod ${from} to rod ${to}`),
@@ -125,17 +166,28 @@ export const HONEST = {
   'before and after': `Before:\n${fenced(draft(0), 'js')}After:\n${fenced(draft(1), 'js')}`,
   'drafts with no fence': range(4, (n) => `${healthyText('en', 150, n + 1)}\n\n${draft(n)}`).join('\n'),
   'input that is listed again': range(3, (n) => `${healthyText('en', 120, n + 1)}\n${facts.join('\n')}\n`).join('\n'),
-  'a song with a refrain': range(4, (n) => `${verse(10 * n + 1)}\n回家吧 回家吧\n灯还亮着 回家吧\n回家吧 回家吧\n有人等着 回家吧\n`).join('\n'),
+  'a song with a refrain': range(
+    4,
+    (n) => `${verse(10 * n + 1)}\n回家吧 回家吧\n灯还亮着 回家吧\n回家吧 回家吧\n有人等着 回家吧\n`,
+  ).join('\n'),
   'rules and leaders': range(8, (n) => `${'='.repeat(78)}\n${NAMES[n]} ${'.'.repeat(60)} ${pick(300)}`).join('\n'),
   'a box': `┌${'─'.repeat(60)}┐\n${lines(12, () => `│${' '.repeat(60)}│`)}└${'─'.repeat(60)}┘\n`,
-  'a hex dump': fenced(lines(40, (n) => `${(16 * n).toString(16).padStart(8, '0')}  ${'00 '.repeat(16)} |................|`)),
+  'a hex dump': fenced(
+    lines(40, (n) => `${(16 * n).toString(16).padStart(8, '0')}  ${'00 '.repeat(16)} |................|`),
+  ),
   base64: Buffer.from(range(6000, () => pick(256))).toString('base64'),
-  'a changelog': range(18, (n) => `## 2.${18 - n}.0\n\n${n % 6 ? 'No changes in this release.' : healthyText('en', 90, n + 1)}\n`).join('\n'),
+  'a changelog': range(
+    18,
+    (n) => `## 2.${18 - n}.0\n\n${n % 6 ? 'No changes in this release.' : healthyText('en', 90, n + 1)}\n`,
+  ).join('\n'),
   'answers to a quiz': lines(60, (n) => `${n + 1}. ${['正确。', '错误。'][pick(2)]}`),
   ...Object.fromEntries(
     ['en', 'zh'].map((language) => [
       `reasoning with some filler, ${language}`,
-      range(200, (n) => `${healthyText(language, 60, n + 1).replace(/[`\n]/g, '')}.\n${FILLER[language][pick(4)]}\n`).join(''),
+      range(
+        200,
+        (n) => `${healthyText(language, 60, n + 1).replace(/[`\n]/g, '')}.\n${FILLER[language][pick(4)]}\n`,
+      ).join(''),
     ]),
   ),
 }

@@ -1,9 +1,9 @@
 //! Finds repetition loops in one block of text.
 //!
 //! Deltas are only appended to the history. The rules read it at places that the text alone fixes, so that no result
-//! depends on how it was split: `cycle`, `drift` and `salad` after every 32 units, `pool` at the end of a phrase,
-//! `repeater` at the end of a line, and `counter` at a number. Each costs a constant amount per unit, and together
-//! they hold at most about 250 kB.
+//! depends on how it was split: `drift` and `salad` after every 32 units, `cycle` then and when its run is due, `pool`
+//! at the end of a phrase, `repeater` at the end of a line, and `counter` at a number. Each costs a constant amount
+//! per unit, and with the default options they hold about 250 kB together.
 
 mod bag;
 mod counter;
