@@ -81,8 +81,8 @@ function corpusBatches(corpus) {
   })
 }
 
-/** @param {{ corpus?: string }} options with a corpus, its text is timed instead of generated text */
-export async function benchDeltas({ corpus }) {
+/** @param {string} [corpus] with a corpus, its text is timed instead of generated text */
+async function benchDeltas(corpus) {
   const runners = Object.entries(await subjects())
   const batches = corpus ? corpusBatches(corpus) : [...generatedBatches('en'), ...generatedBatches('zh')]
   const rows = []
@@ -109,3 +109,5 @@ export async function benchDeltas({ corpus }) {
   }
   printTable('Nanoseconds per delta', rows)
 }
+
+await benchDeltas(process.argv[2])

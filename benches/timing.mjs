@@ -26,7 +26,7 @@ export async function race(subjects) {
       const start = performance.now()
       let calls = 0
       do {
-        runner.run()
+        await runner.run()
         calls++
       } while (performance.now() - start < MIN_ROUND_MS)
       const ms = performance.now() - start
