@@ -35,7 +35,10 @@ const isLongLoop = ({ label, shape, text, loopStart = 0, loopEnd }) =>
 /** @param {Scored} record */
 const isWellCut = ({ hit, loopStart = 0, period = 0 }) => Math.abs((hit?.cut ?? 0) - loopStart) <= period + CUT_SLACK
 
-/** @type {(records: Scored[], test?: (record: Scored) => unknown) => string} */
+/**
+ * @param {Scored[]} records
+ * @param {(record: Scored) => unknown} test
+ */
 function share(records, test = (record) => record.hit) {
   const count = records.filter(test).length
   return records.length ? `${count}/${records.length} (${((100 * count) / records.length).toFixed(2)}%)` : 'no records'
@@ -51,24 +54,14 @@ function report(records, list) {
   // Only an exact period gives a start that is tight enough to measure from.
   const exact = loops.filter(({ hit, startMethod }) => hit && startMethod === 'exact period')
   const delays = exact.map(({ hit, loopStart = 0 }) => (hit?.at ?? 0) - loopStart).sort((a, b) => a - b)
-  if (list) {
-    /** @type {(fault: string, faulty: Scored[]) => void} */
-    const print = (fault, faulty) => {
-      for (const { id, shape, loopStart, hit } of faulty)
-        console.log(JSON.stringify({ fault, id, shape, loopStart, rule: hit?.rule, cut: hit?.cut, at: hit?.at }))
-    }
-    print(
-      'missed',
-      loops.filter(({ hit }) => !hit),
-    )
-    print(
-      'false alarm',
-      healthy.filter(({ hit }) => hit),
-    )
-    print(
-      'bad cut',
-      exact.filter((record) => !isWellCut(record)),
-    )
+  const faults = {
+    missed: loops.filter(({ hit }) => !hit),
+    'false alarm': healthy.filter(({ hit }) => hit),
+    'bad cut': exact.filter((record) => !isWellCut(record)),
+  }
+  for (const [fault, faulty] of list ? Object.entries(faults) : []) {
+    for (const { id, shape, loopStart, hit } of faulty)
+      console.log(JSON.stringify({ fault, id, shape, loopStart, rule: hit?.rule, cut: hit?.cut, at: hit?.at }))
   }
   console.log(`loops caught   ${share(loops)}
 false alarms   ${share(healthy)}

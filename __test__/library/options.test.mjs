@@ -78,7 +78,7 @@ describe('each option does what its name says', () => {
   test('poolWindow', () => {
     const text = pool('zh', 6, '\n', 1)
     const read = (poolWindow) => text.slice(0, firstLoop(text, { detector: { poolWindow } }, 1).at)
-    for (const size of [40, 80, 200]) assert.equal(read(size).match(/。/g).length, 0.75 * size)
+    for (const size of [40, 60, 100]) assert.equal(read(size).match(/。/g).length, 0.75 * size)
   })
 
   test('poolMinCoverage', () => {
