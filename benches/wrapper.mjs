@@ -1,6 +1,5 @@
 // The plugin's whole `llm/stream` hook, beside a plugin that only passes the chunks on through an async generator.
 // Each time is for a whole response on cordis: the hook, the source, the wrapper and the host's `for await`.
-import { fileURLToPath } from 'node:url'
 import { Context } from '@deepseek-ai/cordis'
 import * as guard from '../index.js'
 import { healthyText, toDeltas } from './texts.mjs'
@@ -10,6 +9,8 @@ import { printTable, race } from './timing.mjs'
 
 const DELTA_CHARS = 4
 const BLOCK_KB = [2, 32, 256]
+/** The code that runs once for each response takes this many to be compiled. */
+const WARM_UP_RESPONSES = 2000
 const request = Object.freeze({ provider: 'route', model: 'model', messages: [], sessionId: 'session' })
 
 const passThrough = {
@@ -56,30 +57,23 @@ function responseOf(text) {
   ]
 }
 
-/** Prints the table, and returns its rows. */
-export async function benchWrapper() {
-  const [bare, passing, guarded] = await Promise.all([undefined, passThrough, guard].map(hostWith))
-  const rows = []
-  for (const language of /** @type {const} */ (['en', 'zh'])) {
-    for (const kb of BLOCK_KB) {
-      const chunks = responseOf(healthyText(language, kb << 10, kb))
-      const ns = await race({
-        bare: () => bare(chunks),
-        passing: () => passing(chunks),
-        guarded: () => guarded(chunks),
-      })
-      rows.push({
-        Text: `${language}, ${kb} KB`,
-        'No wrapper': ns.bare / chunks.length,
-        'Pass-through': ns.passing / chunks.length,
-        Plugin: ns.guarded / chunks.length,
-        Ratio: ns.guarded / ns.passing,
-        'Ratio of added time': (ns.guarded - ns.bare) / (ns.passing - ns.bare),
-      })
-    }
-  }
-  printTable(`The llm/stream wrapper, ns per chunk of ${DELTA_CHARS} characters`, rows)
-  return rows
-}
+const [bare, passing, guarded] = await Promise.all([undefined, passThrough, guard].map(hostWith))
+const warmUp = responseOf(healthyText('en', 512))
+for (let done = 0; done < WARM_UP_RESPONSES; done++) for (const read of [bare, passing, guarded]) await read(warmUp)
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) await benchWrapper()
+const rows = []
+for (const language of /** @type {const} */ (['en', 'zh'])) {
+  for (const kb of BLOCK_KB) {
+    const chunks = responseOf(healthyText(language, kb << 10, kb))
+    const ns = await race({ bare: () => bare(chunks), passing: () => passing(chunks), guarded: () => guarded(chunks) })
+    rows.push({
+      Text: `${language}, ${kb} KB`,
+      'No wrapper': ns.bare / chunks.length,
+      'Pass-through': ns.passing / chunks.length,
+      Plugin: ns.guarded / chunks.length,
+      Ratio: ns.guarded / ns.passing,
+      'Ratio of added time': (ns.guarded - ns.bare) / (ns.passing - ns.bare),
+    })
+  }
+}
+printTable(`The llm/stream wrapper, ns per chunk of ${DELTA_CHARS} characters`, rows)
