@@ -23,6 +23,8 @@ mod quoting;
 mod report;
 mod scanner;
 mod tag;
+#[cfg(test)]
+mod tests;
 mod units;
 
 pub use lexer::MAX_TAG;
