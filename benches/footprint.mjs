@@ -48,15 +48,14 @@ async function openStreams() {
 }
 
 function loading() {
-  const ways = { require: "require('./index.js')", import: "await import('./index.js')" }
-  const rows = Object.entries(ways).map(([way, load]) => {
-    const script = `(async () => {
-      const start = performance.now()
+  const ways = { commonjs: "require('./index.js')", module: "await import('./index.js')" }
+  const rows = Object.entries(ways).map(([from, load]) => {
+    const script = `const start = performance.now()
       new (${load}).StreamGuard().push('a')
-      process.stdout.write(String(performance.now() - start))
-    })()`
-    const run = () => Number(execFileSync(process.execPath, ['-e', script], { cwd: root }))
-    return { way, ms: median(Array.from({ length: 21 }, run)) }
+      const ms = performance.now() - start
+      console.log(String(ms))`
+    const run = () => Number(execFileSync(process.execPath, ['--input-type', from, '-e', script], { cwd: root }))
+    return { from, ms: median(Array.from({ length: 21 }, run)) }
   })
   printTable('Loading the package, up to its first delta', rows)
 }
