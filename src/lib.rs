@@ -2,6 +2,8 @@
 //!
 //! Text is UTF-16 throughout, so that offsets mean the same as in JavaScript and lone surrogates survive.
 
+// napi-rs registers no export in a test build; the Node tests cover the binding.
+#[cfg(not(test))]
 mod binding;
 pub mod cli;
 pub mod detect;
