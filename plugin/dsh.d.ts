@@ -27,7 +27,7 @@ export interface Message {
   id: string
   role: string
   content: { type: string; text?: string }[]
-  source: { kind: string }
+  source: { kind: string; plugin?: string }
 }
 
 export interface CallConfig {
@@ -50,8 +50,17 @@ export interface RetryPolicy {
   maxDelayMs?: number
 }
 
+/** The log holds events of other types too. */
+export type SessionEvent =
+  { type: 'user/message'; data: Message } | { type: 'request/header'; data: { header: { config: CallConfig } } }
+
 export interface Agent {
-  session: { header: { id: string; version: number; origin?: string; parentSession?: string } }
+  session: {
+    header: { id: string; version: number; origin?: string; parentSession?: string }
+    /** Older hosts have the property, and newer ones the method. */
+    events?: readonly SessionEvent[]
+    snapshotEvents?(): readonly SessionEvent[]
+  }
   inbox: { nextTurn: Message[]; nextStep: Message[] }
   /** From 0.2.1 on, the only way to change a model or its effort. */
   model?: { select?: unknown }

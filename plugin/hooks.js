@@ -119,11 +119,11 @@ function installHooks(ctx, config) {
   ctx.on(
     'agent/request',
     async ({ agent, signal }, next) => {
-      const config = undoOverride(agent, await next())
+      const { retryTemperature: temperature, retryReasoningEffort: effort } = currentSettings()
+      const config = undoOverride(agent, await next(), effort)
       const { referee } = stateOf(agent)
-      if (referee.retunedRequests === 0) return config
+      if (referee.retunedRequests === 0 || !settingsFor(agent)) return config
       referee.retunedRequests--
-      const { retryTemperature: temperature, retryReasoningEffort: effort } = settingsFor(agent) ?? {}
       return applyOverride(agent, config, {
         ...(temperature !== undefined && { temperature }),
         ...(effort && (await host.takesEffort(ctx, agent, config, effort, signal)) && { reasoningEffort: effort }),

@@ -47,6 +47,12 @@ function steer(agent, notice) {
 /** @param {Message} message */
 const isFromUser = (message) => message.source.kind === 'user'
 
+/** @param {Message} message */
+const isFromGuard = ({ source }) => source.plugin === NAME || source.kind === `plugin:${NAME}`
+
+/** @param {Agent} agent */
+const eventsOf = ({ session }) => session.snapshotEvents?.() ?? session.events ?? []
+
 /** @param {Agent} agent */
 const userIsWaiting = ({ inbox }) => inbox.nextStep.some(isFromUser) || inbox.nextTurn.some(isFromUser)
 
@@ -79,4 +85,15 @@ async function takesEffort(ctx, agent, { provider, model }, effort, signal) {
   }
 }
 
-module.exports = { NAME, agentOf, toMessage, steer, isFromUser, userIsWaiting, deliversLastMessageOnly, takesEffort }
+module.exports = {
+  NAME,
+  agentOf,
+  toMessage,
+  steer,
+  isFromUser,
+  isFromGuard,
+  eventsOf,
+  userIsWaiting,
+  deliversLastMessageOnly,
+  takesEffort,
+}

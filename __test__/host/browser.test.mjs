@@ -7,7 +7,7 @@ import { test } from 'node:test'
 import { chromium } from 'playwright-core'
 import { createHome, startWeb } from '../support/dsh.mjs'
 import { startModel, textOf } from '../support/model.mjs'
-import { count } from '../support/samples.mjs'
+import { count, LOOP } from '../support/samples.mjs'
 
 const { CHROME_PATH, PATH = '', STREAM_GUARD_REQUIRE_BROWSER, STREAM_GUARD_SCREENSHOTS } = process.env
 const executablePath =
@@ -219,4 +219,20 @@ test('in Chinese, the card looks like a built-in one in both themes, and /guard 
   await dsh.closeSettings()
   await dsh.say('/guard on')
   await dsh.see('Stream guard is on')
+})
+
+test('the effort of a rescue does not outlast a restart, though DSH reads it from the log', { skip }, async (t) => {
+  const script = [LOOP, 'Rescued.', 'Done again.']
+  const dsh = await openDsh(t, { language: 'en', script, config: { retryReasoningEffort: 'low' } })
+  await dsh.say('Please check the parser.')
+  await dsh.see('Rescued.')
+  await dsh.restart()
+  await dsh.page.getByText('A title').click()
+  await dsh.see('Rescued.')
+  await dsh.say('Please check it again.')
+  await dsh.see('Done again.')
+  assert.deepEqual(
+    dsh.model.requests.map(({ body }) => body.reasoning_effort),
+    ['high', 'low', 'high'],
+  )
 })

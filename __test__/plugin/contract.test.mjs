@@ -41,6 +41,27 @@ test('where agent/request may not change the effort, only the temperature change
   assert.deepEqual([agent.requests[1].temperature, agent.requests[1].reasoningEffort], [1, 'high'])
 })
 
+const header = (reasoningEffort) => ({
+  type: 'request/header',
+  data: { header: { config: { provider: 'route', model: 'scripted', reasoningEffort } } },
+})
+const said = (kind) => ({ type: 'user/message', data: { source: { kind } } })
+const NOTICE = said('plugin:stream-guard')
+
+for (const [name, [events, effort]] of Object.entries({
+  'by a rescue': [[header('high'), NOTICE, said('goal'), header('low'), header('low'), said('user')], 'high'],
+  'by the user': [[header('high'), NOTICE, said('user'), header('low')], 'low'],
+  'from the start': [[header('low'), NOTICE, header('low')], 'low'],
+})) {
+  test(`a reopened session whose effort was lowered ${name} goes on at ${effort}`, async (t) => {
+    const agent = (await startHost(t, { retryReasoningEffort: 'low' })).createAgent([ANSWER])
+    agent.session.snapshotEvents = () => events
+    agent.config.reasoningEffort = 'low'
+    await agent.run()
+    assert.equal(agent.requests[0].reasoningEffort, effort)
+  })
+}
+
 test('title, compaction and side calls are not touched', async (t) => {
   const host = await startHost(t)
   const agent = host.createAgent([ANSWER])
