@@ -6,7 +6,7 @@
 use super::candidate::ordinary_len;
 use super::element::{self, Element};
 use super::lead::{Before, Lead, Scanned, Start};
-use super::markdown::Markdown;
+use super::markdown::{Markdown, Place};
 use super::report::{Findings, Report};
 
 pub enum Step {
@@ -70,7 +70,11 @@ impl Scanner {
             Scanned::Wait => return Step::Wait,
             Scanned::Markup(start) => return Step::Found(start),
             Scanned::Text(len) => len,
-            Scanned::Think(tag) if self.markdown.after_backtick() => tag.len,
+            Scanned::Think(tag)
+                if self.markdown.after_backtick() && self.markdown.place() == Place::Span =>
+            {
+                tag.len
+            }
             Scanned::Think(tag) => {
                 self.thinks = if tag.closes {
                     self.thinks - 1

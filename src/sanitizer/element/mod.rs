@@ -4,19 +4,21 @@
 //! arrives, up to its closer, so its length costs nothing. Text that stands where a tag should is prose, and ends
 //! the stretch, unless a closer soon shows that it was inside the call: an opener alone never swallows an answer.
 //!
-//! Known loss: a call that stops inside a value, with no closer at all, cannot be told from a value that goes on.
+//! Known loss: a well-formed call that stops inside a value, with no closer at all, cannot be told from a value that goes on.
 
 mod ahead;
 mod call;
 mod doubt;
 mod json;
 mod nesting;
+mod prose;
 mod value;
 
 use ahead::{Ahead, Horizon};
 use doubt::Question;
 use json::{Brackets, starts_body};
 use nesting::Nesting;
+use prose::is_pause;
 use value::Value;
 
 use super::MAX_DOUBT;
@@ -220,13 +222,15 @@ impl Element {
                 Step::Hide(gap)
             }
             Some(false) => {
-                let same_line = !text[..gap].contains(&NEWLINE);
-                let mention = self.lone && (self.inline || (gap > 0 && same_line));
+                let breaks = text[..gap].iter().filter(|&&unit| unit == NEWLINE).count();
+                let same_line = breaks == 0;
+                let reads_on = same_line && (gap > 0 || is_pause(rest[0]));
+                let mention = self.lone && (self.inline || reads_on);
                 if mention || (self.nesting.invoke.is_none() && rest[0] != LESS) {
                     return Step::Done;
                 }
                 // Text on the line of a value's closer suggests that the value held that closer.
-                let inside = !self.lone && self.nesting.invoke.is_some();
+                let inside = !self.lone && self.nesting.invoke.is_some() && breaks < 2;
                 let horizon = if inside || (self.closing && same_line) {
                     Horizon::Far
                 } else {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::ahead::{Ahead, Horizon};
 use super::doubt::Question;
 use super::json::Brackets;
+use super::prose::{is_pause, is_unspaced};
 use super::{Element, State, Step, hide};
 use crate::sanitizer::lexer::{Lexed, lex};
 use crate::sanitizer::report::{Findings, Leak};
@@ -46,14 +47,23 @@ impl Element {
                 Step::Wait
             };
         }
-        let spaced = text[0] == SPACE;
-        let horizon = match (self.lone, self.inline) {
-            (true, true) if spaced => return Step::Done,
-            (true, inline) if inline || spaced || self.value.key.is_empty() => Horizon::Paragraph,
-            (false, true) if spaced => Horizon::Far,
-            _ => return self.go(State::Value),
+        let (spaced, unspaced, pause) = (text[0] == SPACE, is_unspaced(text[0]), is_pause(text[0]));
+        let Value { role, ref key, .. } = self.value;
+        let (question, horizon) = match (self.lone, self.inline) {
+            (true, inline) if pause || (inline && spaced) => return Step::Done,
+            (true, _) if role == Role::Separator && (spaced || unspaced) => return Step::Done,
+            (true, inline) if inline || spaced || key.is_empty() => {
+                (Question::Mention, Horizon::Paragraph)
+            }
+            (true, _) => (Question::Unclosed, Horizon::Far),
+            (false, true) if spaced || pause => (Question::Mention, Horizon::Far),
+            (false, true) if unspaced => (Question::Unclosed, Horizon::Far),
+            (false, _) if role == Role::Parameter && key.is_empty() => {
+                (Question::Unclosed, Horizon::Far)
+            }
+            (false, _) => return self.go(State::Value),
         };
-        self.go(State::Doubt(Question::Mention, Ahead::new(horizon)))
+        self.go(State::Doubt(question, Ahead::new(horizon)))
     }
 
     /// Whether a tag in the value is spelled so that it could be meant as a tag.
@@ -97,10 +107,11 @@ impl Element {
         if self.ends_value(&tag) {
             return self.close_value(text, &tag, findings);
         }
-        let outermost =
-            tag.ends(Role::Wrapper) || (tag.ends(Role::Invoke) && self.nesting.wrapper.is_none());
-        if outermost && tag.form != Form::Token {
-            self.state = State::Doubt(Question::LostCloser, Ahead::new(Horizon::Far));
+        let in_wrapper = tag.ends(Role::Invoke) && self.nesting.wrapper.is_some();
+        let ends_call = tag.ends(Role::Wrapper) || tag.ends(Role::Invoke);
+        if ends_call && tag.form != Form::Token && (!in_wrapper || self.speaks(&tag)) {
+            let question = Question::LostCloser { in_wrapper };
+            self.state = State::Doubt(question, Ahead::new(Horizon::Far));
             return hide(text, tag.len, findings);
         }
         if self.speaks(&tag) && tag.opens(Role::Invoke) {

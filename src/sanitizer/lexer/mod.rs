@@ -93,10 +93,13 @@ impl Lexer<'_> {
             return false;
         }
         let letters = self.cursor.reach.saturating_sub(self.cursor.at);
-        if self.ran_out()
-            && left.count > 0
-            && (letters >= 2 || (left.wide && left.count + letters >= 2))
-        {
+        let begun = match letters {
+            // Three bars are a face: `>_<｜｜｜`.
+            0 => left.wide && left.count == 2,
+            1 => left.wide,
+            _ => left.count > 0,
+        };
+        if begun && self.ran_out() {
             return self.cut();
         }
         (left.count > 0 && !self.tag.closes && self.token(left)) || self.unmarked(left)

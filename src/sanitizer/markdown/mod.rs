@@ -102,22 +102,28 @@ impl Markdown {
         self.fence.is_some()
     }
 
-    pub fn place(mut self) -> Place {
+    /// The state as it is if no more backticks or tildes follow.
+    fn settled(mut self) -> Self {
         if let Phase::Run { leading } = self.phase {
             self.end_run(leading);
         }
-        match self.fence {
-            Some(_) if self.phase == Phase::Closing => Place::Prose,
+        self
+    }
+
+    pub fn place(&self) -> Place {
+        let settled = self.settled();
+        match settled.fence {
+            Some(_) if settled.phase == Phase::Closing => Place::Prose,
             Some(fence) if fence.empty => Place::EmptyFence,
             Some(_) => Place::Fence,
-            None if self.span > 0 => Place::Span,
+            None if settled.span > 0 => Place::Span,
             None => Place::Prose,
         }
     }
 
     /// Whether the open backtick run is long enough for a fence, although it did not start its line.
     pub fn in_loose_fence(&self) -> bool {
-        self.span >= MIN_FENCE
+        self.settled().span >= MIN_FENCE
     }
 
     pub fn note_removal(&mut self) {

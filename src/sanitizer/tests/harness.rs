@@ -1,6 +1,6 @@
 //! Runs a block through the sanitizer and checks what holds for every input. The fuzz target shares this file.
 
-use crate::sanitizer::{Leak, MAX_REMOVED, Report, Sanitizer, Sink};
+use crate::sanitizer::{Leak, MAX_DOUBT, MAX_REMOVED, Report, Sanitizer, Sink};
 
 /// What random inputs are made of: tags, parts of tags, and the Markdown that quotes them.
 #[rustfmt::skip]
@@ -101,8 +101,12 @@ pub fn check(input: &[u16], sizes: &[usize]) -> Outcome {
     whole
 }
 
-/// Asserts that a second pass over what was shown removes nothing.
+/// Asserts that a second pass over what was shown removes nothing. Text released at a cap is exempt: it may be the
+/// beginning of a tag.
 pub fn check_settled(input: &[u16], once: &Outcome) {
+    if once.shown.len() >= MAX_DOUBT {
+        return;
+    }
     let twice = run(&once.shown, &[]);
     let [input, once, twice] = [input, &once.shown, &twice.shown].map(String::from_utf16_lossy);
     assert!(

@@ -122,6 +122,43 @@ fn fragments_never_swallow_prose() {
 }
 
 #[test]
+fn an_answer_about_dsml_loses_only_its_unquoted_tags() {
+    let opener = "⟦<§parameter name=\"k\" string=\"true\">⟧";
+    assert_leaks(
+        Leak::Fragment,
+        &[],
+        &[
+            format!("参数标签是\n{opener}\n其中 k 是参数名。\n\n## 下一节"),
+            format!("{opener}是开始标签。\n\n结束标签是 `</§parameter>`。"),
+            format!("{opener}：开始标签"),
+            format!("参数以{opener}开始，以⟦</§parameter>⟧结束。"),
+            "⟦<§tool_calls>⟧：外层\n⟦<§invoke>⟧：调用\n⟦<§parameter>⟧：参数".into(),
+            "出现⟦<§invoke name=\"a\"><§parameter name=\"k\">⟧说明解析失败。\n\n请升级。".into(),
+            "用⟦<｜tool▁sep｜>⟧分隔，用⟦<｜tool▁call▁end｜>⟧结束。".into(),
+        ],
+    );
+    #[rustfmt::skip]
+    assert_leaks(Leak::InvokeBlock, &[], &[
+                "⟦<§tool_calls>\n<§invoke name=\"a\">⟧\n\n以上是开头。结尾：\n\n```\n</§invoke>\n```",
+    ]);
+}
+
+#[test]
+fn a_value_without_its_call_is_still_hidden() {
+    let opener = "<§parameter name=\"k\" string=\"true\">";
+    assert_leaks(
+        Leak::InvokeBlock,
+        &[],
+        &[
+            format!("⟦{opener}第一段。\n\n第二段 `code`</§parameter>⟧\n完成。"),
+            format!("写入⟦{opener}你好 `code`</§parameter>⟧\n完成。"),
+            format!("⟦<§tool_calls>\n<§invoke name=\"a\">\n{opener}ls\n</§invoke>⟧\n完成。"),
+        ],
+    );
+    assert_leaks(Leak::Truncated, &[], &[format!("⟦{opener}cd src\nmake⟧")]);
+}
+
+#[test]
 fn a_call_cut_off_anywhere_leaves_nothing() {
     let call = CALL.replace('§', super::MARKER);
     let from = call.find('>').unwrap() + 1;
