@@ -1,11 +1,10 @@
 // The /guard command. The host shows its answer to the user and does not send it to the model.
 const { native } = require('../lib/native.js')
 const { lineage } = require('./lineage.js')
+const { messageOf } = require('./messages.js')
 
-/**
- * @typedef {import('./dsh').Agent} Agent
- * @typedef {ReturnType<typeof import('./incidents.js').createIncidentLog>} IncidentLog
- */
+/** @import { Agent } from './dsh' */
+/** @typedef {ReturnType<typeof import('./incidents.js').createIncidentLog>} IncidentLog */
 
 const ENGLISH = {
   description: 'Stream guard: see what it did, or pause it for this session',
@@ -109,7 +108,7 @@ function registerGuardCommand(ctx, { settings, language, incidents }) {
     try {
       native()
     } catch (error) {
-      return words.inert(/** @type {Error} */ (error).message)
+      return words.inert(messageOf(error))
     }
     return isOff(agent) ? words.off : words.on(words.modes[mode])
   }

@@ -5,21 +5,18 @@ const { registerGuardCommand } = require('./guard-command.js')
 const host = require('./host.js')
 const { createIncidentLog } = require('./incidents.js')
 const { createLanguage } = require('./language.js')
-const { WORDS } = require('./messages.js')
-const { OWN_CODES, Referee } = require('./turn/referee.js')
-const { ResponseFilter } = require('./stream/response.js')
-const { applyOverride, undoOverride } = require('./turn/sampling.js')
+const { WORDS, messageOf } = require('./messages.js')
 const { connectSettings } = require('./settings.js')
 const { guardStream } = require('./stream/iterator.js')
+const { ResponseFilter } = require('./stream/response.js')
+const { OWN_CODES, Referee } = require('./turn/referee.js')
+const { applyOverride, undoOverride } = require('./turn/sampling.js')
 
 /** @import { Context } from '@deepseek-ai/cordis' */
 /** @import { Settings } from './config.js' */
 /** @import { Agent, Request, TextKind } from './dsh' */
 /** @import { Finding } from './turn/findings.js' */
 /** @typedef {{ referee: Referee, provider: string, model: string, signal?: AbortSignal }} AgentState */
-
-/** @param {unknown} error */
-const messageOf = (error) => (error instanceof Error ? error.message : String(error))
 
 /**
  * @param {Context} ctx
@@ -42,6 +39,7 @@ function installHooks(ctx, config) {
   const agents = ctx.get('agents')
   /** @type {WeakMap<Agent, AgentState>} */
   const states = new WeakMap()
+  // A flag beside the signal, because it is read for every chunk.
   const plugin = { unloaded: false }
   const lifetime = new AbortController()
   let faultReported = false
@@ -102,18 +100,19 @@ function installHooks(ctx, config) {
   }
 
   ctx.on('agent/pre-step', async ({ agent, turn, messages, signal }, next) => {
-    const { referee } = Object.assign(stateOf(agent), { signal })
+    const state = stateOf(agent)
+    state.signal = signal
+    const { referee } = state
     referee.enterStep(turn)
     for (const { content } of messages.filter(host.isFromUser)) {
-      referee.hearUser()
+      referee.startAfresh()
       language.heard(agent, content.map(({ text }) => text ?? '').join('\n'))
     }
     // Still pending if the turn went on by itself, for a tool result or for other input.
-    const { pending } = referee
-    referee.pending = undefined
+    const notice = referee.takeNotice()
     const decision = await next()
-    if (!pending || decision.kind !== 'enter') return decision
-    return { ...decision, messages: [...decision.messages, host.toMessage(agent, pending.notice)] }
+    if (!notice || decision.kind !== 'enter') return decision
+    return { ...decision, messages: [...decision.messages, host.toMessage(agent, notice)] }
   })
 
   ctx.on(
@@ -170,9 +169,8 @@ function installHooks(ctx, config) {
   // The last moment at which a headless run or a subagent can be kept going.
   ctx.on('agent/turn-stopping', ({ agent, signal }) => {
     const { referee } = stateOf(agent)
-    if (!referee.pending?.wakes) return
-    const { notice } = referee.pending
-    referee.pending = undefined
+    const notice = referee.wakesTurn && referee.takeNotice()
+    if (!notice) return
     try {
       if (!signal.aborted && !host.userIsWaiting(agent)) host.steer(agent, notice)
     } catch (error) {

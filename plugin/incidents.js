@@ -3,9 +3,11 @@ const { homedir } = require('node:os')
 const { join, resolve } = require('node:path')
 const { native } = require('../lib/native.js')
 const { lineage } = require('./lineage.js')
+const { messageOf } = require('./messages.js')
+
+/** @import { Agent } from './dsh' */
 
 /**
- * @typedef {import('./dsh').Agent} Agent
  * @typedef {'observed' | 'cut' | 'resumed' | 'stopped' | 'removed' | 'continued' | 'recovered' | 'retried' | 'nudged'
  *   | 'passed'} Action
  * @typedef {object} Incident
@@ -63,7 +65,7 @@ function createWriter() {
 
   /** @param {unknown} error */
   function fail(error) {
-    const reason = error instanceof Error ? error.message : String(error)
+    const reason = messageOf(error)
     if (!unwritten) console.error(`stream-guard: cannot write the incident log: ${reason}`)
     unwritten = { count: (unwritten?.count ?? 0) + 1, reason }
   }

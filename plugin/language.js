@@ -1,8 +1,9 @@
 // Which language the plugin speaks. `auto` follows the host's setting, then what the user writes, then the system.
 const { lineage } = require('./lineage.js')
 
+/** @import { Agent } from './dsh' */
+
 /**
- * @typedef {import('./dsh').Agent} Agent
  * @typedef {'zh' | 'en'} Language
  * @typedef {{ describe(): { ns: string, value?: { preference?: string } }[] }} Service
  */

@@ -76,4 +76,7 @@ const CHINESE = {
   inert: (cause) => `stream-guard 无法在此环境运行，回复将原样放行。${cause}`,
 }
 
-module.exports = { WORDS: { en: ENGLISH, zh: CHINESE } }
+/** @param {unknown} error */
+const messageOf = (error) => (error instanceof Error ? error.message : String(error))
+
+module.exports = { WORDS: { en: ENGLISH, zh: CHINESE }, messageOf }

@@ -3,6 +3,7 @@
 const { Config } = require('./config.js')
 const { NAME } = require('./host.js')
 const { currentValues } = require('./host-schema.js')
+const { messageOf } = require('./messages.js')
 
 /**
  * @typedef {import('./config.js').Settings} Settings
@@ -32,7 +33,7 @@ function connectSettings(ctx, config = {}) {
       })
     } catch (error) {
       // The host's logger prints nothing in a headless run.
-      console.error(`stream-guard: ignoring its section of settings.yaml: ${/** @type {Error} */ (error).message}`)
+      console.error(`stream-guard: ignoring its section of settings.yaml: ${messageOf(error)}`)
     }
   })
 

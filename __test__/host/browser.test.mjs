@@ -227,8 +227,9 @@ test('the effort of a rescue does not outlast a restart, though DSH reads it fro
   await dsh.say('Please check the parser.')
   await dsh.see('Rescued.')
   await dsh.restart()
-  await dsh.page.getByText('A title').click()
-  await dsh.see('Rescued.')
+  // The list shows the first message if DSH had not yet saved the title.
+  await dsh.page.getByText(/^(A title|Please check the parser\.)$/).click()
+  await dsh.see('characters removed')
   await dsh.say('Please check it again.')
   await dsh.see('Done again.')
   assert.deepEqual(

@@ -12,11 +12,11 @@ import { ADAPTERS, createHome, runHeadless, startWeb } from '../support/dsh.mjs'
 import { installHost } from '../support/install.mjs'
 import { startModel, textOf } from '../support/model.mjs'
 import { ANSWER, count, INTRO, LEAK, LOOP, READ_CALL, REFRAIN } from '../support/samples.mjs'
-import { runTask } from '../support/task.mjs'
+import { runTask, testPlugin } from '../support/task.mjs'
 
 const host = installHost()
 const { BlockAssembler } = await import(pathToFileURL(createRequire(host.bin).resolve('@deepseek-ai/dsh-llm')))
-const RESUME = [{ insert: [{ id: 'resume', name: new URL('resume.mjs', import.meta.url).href }] }]
+const RESUME = [testPlugin('resume')]
 const REPLIES = [{ reasoning: LOOP + ANSWER, calls: [READ_CALL] }, `Reading it again.\n${LEAK}`]
 
 /** Runs `code` in the host's Node, whose zstd is not ours, with standard input as `input`. */

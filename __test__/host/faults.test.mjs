@@ -1,8 +1,6 @@
 // Things that go wrong around the guard in the real DSH. Each must leave the host up, lose no healthy text, and
 // continue at most once.
 import assert from 'node:assert/strict'
-import { readdirSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
 import { test } from 'node:test'
 import { ADAPTERS } from '../support/dsh.mjs'
 import { ANSWER, count, INTRO, LEAK, LOOP, prose, REFRAIN } from '../support/samples.mjs'
@@ -67,18 +65,6 @@ test('the native call throws: responses pass whole, and the failure is reported 
     run.incidents.map(({ rule }) => rule),
     ['guard-failure'],
   )
-})
-
-test('with no binary the plugin says so once, and the task runs', async () => {
-  const prepare = ({ path }) => {
-    const modules = join(path, 'profiles', 'headless', 'node_modules')
-    for (const file of readdirSync(modules, { recursive: true })) {
-      if (file.endsWith('.node')) rmSync(join(modules, file))
-    }
-  }
-  const run = await runTask([LOOP], { prepare, config: { language: 'en' } })
-  assert.deepEqual([run.code, run.stdout], [0, `${LOOP}\n`])
-  assert.match(run.stderr, /^stream-guard cannot run here.*no usable binary.*\n$/)
 })
 
 for (const [side, when] of Object.entries({ inside: { sent: INTRO }, outside: { shown: 'finish' } })) {

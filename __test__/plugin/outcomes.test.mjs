@@ -159,7 +159,7 @@ test('with sanitize off the markup stays, and the turn continues with continueTe
 test('/guard off leaves that session alone, and no other', async (t) => {
   const host = await startHost(t)
   const [off, on] = [host.createAgent([TIMEOUT, LOOP + LEAK]), host.createAgent([LOOP, ANSWER])]
-  host.guardCommand(off, 'off')
+  host.guard(off, 'off')
   assert.deepEqual([await off.run(), await off.run(), await on.run()], ['TIMEOUT', 'completed', 'completed'])
   assert.deepEqual([off.responses[1].content[0].text, on.notices.length], [LOOP + LEAK, 1])
 })

@@ -2,12 +2,11 @@
 // installed here. It enforces what those hosts are known to refuse.
 import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Context } from '@deepseek-ai/cordis'
 import plugin from '../../index.js'
+import { createContext } from '../support/context.mjs'
 import { count } from '../support/samples.mjs'
 import { readIncidents } from '../support/task.mjs'
 import { assemble, assertGrammar, response } from './chunks.mjs'
@@ -21,24 +20,14 @@ export const userMessage = (text, kind = 'user') => ({
 
 /** Loads the plugin for the test `t`. `incidents()` unloads it, which flushes the log, and reads that. */
 export async function startHost(t, config = {}) {
-  const home = mkdtempSync(join(tmpdir(), 'stream-guard-'))
-  process.env.DSH_HOME = home
-  const ctx = new Context()
-  const agents = new Map()
-  const commands = new Map()
-  ctx.provide('agents', agents)
-  ctx.provide('commands', { register: (command) => commands.set(command.name, command) })
-  ctx.provide('llm', { resolveModelInfo: async () => ({ reasoning: { efforts: [{ id: 'low' }, { id: 'high' }] } }) })
+  const llm = { resolveModelInfo: async () => ({ reasoning: { efforts: [{ id: 'low' }, { id: 'high' }] } }) }
+  const { ctx, home, agents, guard } = createContext(t, { llm })
   const load = (values) => ctx.plugin(plugin, { language: 'en', ...values })
   let fiber = load(config)
   await fiber
-  t.after(async () => {
-    await fiber.dispose()
-    rmSync(home, { recursive: true })
-  })
   return {
     ctx,
-    guardCommand: (agent, rawInput) => commands.get('guard').handler({ agent, rawInput }),
+    guard,
     createAgent(script, options) {
       const agent = new Agent(ctx, script, options)
       agents.set(agent.session.header.id, agent)
@@ -52,7 +41,8 @@ export async function startHost(t, config = {}) {
     /** Waits for the log to have this many lines. */
     async logged(lines) {
       const file = join(home, 'stream-guard', 'incidents.jsonl')
-      while (!existsSync(file) || count(readFileSync(file, 'latin1'), '\n') < lines) await sleep(20)
+      const signal = AbortSignal.timeout(60_000)
+      while (!existsSync(file) || count(readFileSync(file, 'latin1'), '\n') < lines) await sleep(20, null, { signal })
     },
     async incidents() {
       await fiber.dispose()

@@ -1,15 +1,12 @@
 // Mounts the settings modules on the real cordis of new hosts, with stand-ins for the host's services.
-import { mkdtempSync, rmSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { setImmediate as settled } from 'node:timers/promises'
-import { Context } from '@deepseek-ai/cordis'
 import { Config } from '../../plugin/config.js'
 import { registerGuardCommand } from '../../plugin/guard-command.js'
 import { createIncidentLog } from '../../plugin/incidents.js'
 import { createLanguage } from '../../plugin/language.js'
 import { connectSettings } from '../../plugin/settings.js'
+import { createContext } from '../support/context.mjs'
 
 const flatten = (options, prefix = '') =>
   Object.entries(options).flatMap(([key, option]) =>
@@ -37,14 +34,7 @@ export const LOOP = {
 
 /** Runs in a scratch `DSH_HOME`, which goes when test `t` ends. */
 export async function mount(t, config = {}, services = {}) {
-  const home = mkdtempSync(join(tmpdir(), 'stream-guard-'))
-  process.env.DSH_HOME = home
-  const ctx = new Context()
-  const agents = new Map()
-  const commands = new Map()
-  ctx.provide('agents', agents)
-  ctx.provide('commands', { register: (command) => commands.set(command.name, command) })
-  for (const [name, service] of Object.entries(services)) ctx.provide(name, service)
+  const { ctx, home, agents, guard } = createContext(t, services)
 
   let parts
   function apply(scoped, validated) {
@@ -55,17 +45,13 @@ export async function mount(t, config = {}, services = {}) {
   }
   const fiber = await ctx.plugin({ Config, apply }, config)
   await settled()
-  t.after(async () => {
-    await fiber.dispose()
-    rmSync(home, { recursive: true })
-  })
 
   return {
     ...parts,
     ctx,
     fiber,
     home,
-    guard: (agent, rawInput = '') => commands.get('guard').handler({ agent, rawInput }),
+    guard,
     agent(id, header = {}) {
       agents.set(id, { session: { header: { id, ...header } } })
       return agents.get(id)

@@ -33,11 +33,11 @@ const MAX_RETRY_AFTER_MS = 60_000
 class Referee {
   /** @type {string[]} Samples of the loops since the user last spoke. Repeating one of them may be wanted. */
   tolerate = []
-  /** @type {{ notice: Notice, wakes: boolean } | undefined} For the next step; it `wakes` a turn that would end. */
-  pending
   /** How many more requests use the retry temperature and effort. */
   retunedRequests = 0
 
+  /** @type {{ notice: Notice, wakes: boolean } | undefined} */
+  #pending
   #turn = -1
   #spentInTurn = 0
   #loopsInSession = 0
@@ -54,13 +54,26 @@ class Referee {
     if (turn === this.#turn) return
     this.#turn = turn
     this.#spentInTurn = 0
-    this.pending = undefined
+    this.#pending = undefined
   }
 
-  hearUser() {
+  /** Whether the notice for the next step is reason enough for one. After a tool call, the host decides that. */
+  get wakesTurn() {
+    return this.#pending?.wakes ?? false
+  }
+
+  /** What the model is to be told in the next step, once. */
+  takeNotice() {
+    const notice = this.#pending?.notice
+    this.#pending = undefined
+    return notice
+  }
+
+  /** For when the user speaks, or the guard ends a turn. */
+  startAfresh() {
     this.#rescues = this.#continuations = this.retunedRequests = 0
     this.tolerate = []
-    this.pending = undefined
+    this.#pending = undefined
   }
 
   /**
@@ -168,13 +181,13 @@ class Referee {
   /** @type {(action: Action, notice: Notice, report: Report) => Ruling} */
   #carryOn(action, notice, { hasCall }) {
     this.#spentInTurn++
-    this.pending = { notice, wakes: !hasCall }
+    this.#pending = { notice, wakes: !hasCall }
     return { action, continues: true }
   }
 
   /** @type {(code: string, message: string) => Ruling} */
   #stop(code, message) {
-    this.hearUser()
+    this.startAfresh()
     if (code === LOOP_CODE) this.#loopsInSession = this.#stalls = 0
     return { action: 'stopped', failure: { code, message } }
   }
