@@ -26,7 +26,7 @@ fn is_whole(text: &[u16]) -> bool {
 }
 
 libfuzzer_sys::fuzz_target!(|input: ([u8; 3], &[u8])| {
-    let (text, settings) = (text(input.1), Settings::default());
+    let (text, settings) = (text(input.1, 12_000), Settings::default());
     let lossy = || String::from_utf16_lossy(&text);
     let whole = stream(&text, &[], &settings);
     let split = stream(&text, &sizes(input.0), &settings);

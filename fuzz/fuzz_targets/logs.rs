@@ -30,7 +30,7 @@ fn apply(bytes: &mut Vec<u8>, &(at, len, new): &Edit) {
 fn log(input: &Input) -> Vec<u8> {
     let answers = input
         .answers
-        .map(|answer| String::from_utf16_lossy(&text(answer)));
+        .map(|answer| String::from_utf16_lossy(&text(answer, 800)));
     let mut rows = rows(
         (input.version % 5).into(),
         &answers,

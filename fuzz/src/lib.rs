@@ -10,13 +10,12 @@ use harness::PIECES;
 
 const REPEAT: u8 = 0xFF;
 const ANY_UNIT: u8 = 0xFE;
-const MAX_UNITS: usize = 12_000;
 
 /// An ASCII byte is itself, and a higher one is one of [`PIECES`]. Two take the next two bytes: `ANY_UNIT` as a UTF-16
 /// unit, and `REPEAT` as how many of the last units to copy and how often.
-pub fn text(mut bytes: &[u8]) -> Vec<u16> {
+pub fn text(mut bytes: &[u8], max_units: usize) -> Vec<u16> {
     let mut text = Vec::new();
-    while let Some(&byte) = bytes.split_off_first().filter(|_| text.len() < MAX_UNITS) {
+    while let Some(&byte) = bytes.split_off_first().filter(|_| text.len() < max_units) {
         let mut next = || bytes.split_off_first().map_or(0, |&byte| byte);
         match byte {
             ..0x80 => text.push(byte.into()),
@@ -28,7 +27,7 @@ pub fn text(mut bytes: &[u8]) -> Vec<u16> {
             _ => text.extend(PIECES[usize::from(byte - 0x80) % PIECES.len()].encode_utf16()),
         }
     }
-    text.truncate(MAX_UNITS);
+    text.truncate(max_units);
     text
 }
 

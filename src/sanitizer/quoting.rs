@@ -1,16 +1,19 @@
-//! Decides whether markup after an open backtick or in an open fence is quoted or leaked. Only later text can tell.
+//! Decides whether markup that stands in code is quoted or leaked. Only later text can tell.
 //!
 //! - **Code span.** It is quoted if another backtick follows in the paragraph, within [`MAX_DOUBT`] units. An opener
 //!   that starts a line is a leak all the same, because its values may hold backticks, unless the span began
 //!   with three, as a fence that opens in mid-line does.
 //! - **Fence.** It is a leak only if the fence holds other code, never closes, and nothing but markup follows to the end
 //!   of the block. A second scanner runs ahead to find out, for [`MAX_HELD`] units at most.
+//! - **Indented code.** It may as well be a list item's paragraph, so closers and control tokens after its text are
+//!   put to the same trial.
 //!
 //! Each verdict covers all the text that was read for it, so none is read a third time.
 
 use super::lead::Start;
 use super::markdown::{Markdown, Place};
 use super::scanner::{Scanner, Step};
+use super::tag::Role;
 use super::units::{BACKTICK, LESS, NEWLINE, ascii, is_space};
 use super::{MAX_DOUBT, MAX_HELD};
 
@@ -34,7 +37,7 @@ pub enum Inquiry {
     /// Quoted only if a backtick stands at this offset, right after the tag.
     Hugged(usize),
     Span(SpanSearch),
-    Fence(Box<FenceTrial>),
+    Trial(Box<Trial>),
 }
 
 impl Inquiry {
@@ -52,7 +55,11 @@ impl Inquiry {
                 hugged: markdown.after_backtick() || loose_fence,
                 loose_fence,
             }),
-            Place::Fence => Self::Fence(Box::new(FenceTrial {
+            Place::Indented if !start.tag.closes && start.tag.role != Role::Control => {
+                Self::Settled(Place::Indented)
+            }
+            Place::Fence | Place::Indented => Self::Trial(Box::new(Trial {
+                fenced: markdown.in_fence(),
                 raw: markdown,
                 read: 0,
                 scanner: scanner.fork(),
@@ -66,6 +73,7 @@ impl Inquiry {
     pub fn resume(&mut self, text: &[u16], last: bool) -> Verdict {
         match self {
             Self::Settled(Place::EmptyFence) => Verdict::QuotedFence,
+            Self::Settled(Place::Indented) => Verdict::QuotedLine(0),
             Self::Settled(_) => Verdict::Leak(0),
             Self::Hugged(end) => match text.get(*end) {
                 None if !last => Verdict::Wait,
@@ -73,7 +81,7 @@ impl Inquiry {
                 _ => Verdict::Leak(0),
             },
             Self::Span(search) => search.resume(text, last),
-            Self::Fence(trial) => trial.resume(text, last),
+            Self::Trial(trial) => trial.resume(text, last),
         }
     }
 }
@@ -121,7 +129,9 @@ impl SpanSearch {
     }
 }
 
-pub struct FenceTrial {
+/// Finds out whether nothing but markup follows to the end of the block.
+pub struct Trial {
+    fenced: bool,
     /// Reads the text as it is, to see the fence close even inside a value.
     raw: Markdown,
     read: usize,
@@ -130,19 +140,22 @@ pub struct FenceTrial {
     decided: usize,
 }
 
-impl FenceTrial {
+impl Trial {
     fn resume(&mut self, text: &[u16], last: bool) -> Verdict {
         loop {
             let stop = text.len().min(self.read + STRIDE).min(MAX_HELD);
-            while self.read < stop && self.raw.in_fence() {
+            while self.read < stop && !self.closed() {
                 self.raw.read(&text[self.read..=self.read]);
                 self.read += 1;
             }
             if let Some(len) = self.find_text(&text[..self.read], false) {
                 return Verdict::QuotedLine(len);
             }
-            if !self.raw.in_fence() || self.read == MAX_HELD {
-                return Verdict::QuotedFence;
+            if self.closed() || self.read == MAX_HELD {
+                return match self.fenced {
+                    true => Verdict::QuotedFence,
+                    false => Verdict::QuotedLine(self.read),
+                };
             }
             if self.read == text.len() {
                 break;
@@ -154,9 +167,13 @@ impl FenceTrial {
         self.raw.read(&[NEWLINE]);
         match self.find_text(text, true) {
             Some(len) => Verdict::QuotedLine(len),
-            None if self.raw.in_fence() => Verdict::Leak(text.len()),
-            None => Verdict::QuotedFence,
+            None if self.closed() => Verdict::QuotedFence,
+            None => Verdict::Leak(text.len()),
         }
+    }
+
+    fn closed(&self) -> bool {
+        self.fenced && !self.raw.in_fence()
     }
 
     /// The length up to and including the first unit that is neither markup nor whitespace.

@@ -25,7 +25,9 @@ pub enum Place {
     Prose,
     /// After a backtick run that has not been paired yet.
     Span,
-    /// In a fence that holds nothing so far.
+    /// After other text on a line of indented code.
+    Indented,
+    /// In a fence that holds nothing so far, not even a blank line.
     EmptyFence,
     Fence,
 }
@@ -73,6 +75,8 @@ pub struct Markdown {
     listed: bool,
     /// The line above is prose, so indentation does not make this one code.
     in_paragraph: bool,
+    /// This line is indented code.
+    indented: bool,
     /// Nothing in the rest of this line is markup.
     line_kept: bool,
     run: Run,
@@ -116,6 +120,7 @@ impl Markdown {
             Some(_) if settled.phase == Phase::Closing => Place::Prose,
             Some(fence) if fence.empty => Place::EmptyFence,
             Some(_) => Place::Fence,
+            None if settled.indented => Place::Indented,
             None if settled.span > 0 => Place::Span,
             None => Place::Prose,
         }
@@ -244,7 +249,8 @@ impl Markdown {
 
     #[inline(always)]
     fn start_content(&mut self, unit: u16) {
-        self.line_kept |= self.is_indented_code();
+        self.indented |= self.is_indented_code();
+        self.line_kept |= self.indented && may_start_tag(unit, true);
         self.fill_fence();
         match (ascii(unit), self.fence) {
             (b'`' | b'~', _) => self.start_run(unit, true),
@@ -305,7 +311,9 @@ impl Markdown {
 
     #[inline(always)]
     fn end_line(&mut self) {
-        self.in_paragraph = !(self.at_line_start() || self.line_kept || self.fence.is_some());
+        let quoted = self.line_kept || self.indented || self.fence.is_some();
+        self.in_paragraph = !(self.at_line_start() || quoted);
+        self.fill_fence();
         if let Some(opener) = self.opening.take() {
             self.fence = Some(Fence {
                 opener,
@@ -321,6 +329,7 @@ impl Markdown {
         self.phase = Phase::Indent;
         self.column = 0;
         self.listed = false;
+        self.indented = false;
         self.line_kept = false;
     }
 }

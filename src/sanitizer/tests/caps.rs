@@ -38,6 +38,7 @@ fn every_wait_ends_at_its_cap() {
         ("<§tool_calls>\n<§invoke name=\"a\">\n", "x\n\n", MAX_HELD),
         ("```\ncode\n<§parameter name=\"k\">", "x", MAX_HELD),
         ("<§parameter name=\"k\">", "x\n\n", MAX_HELD),
+        ("    code</§invoke>", "\n", MAX_HELD),
         (&unclosed, "x", MAX_HELD),
     ];
     for (start, filler, cap) in cases {

@@ -28,6 +28,10 @@ fn fences_quotes_and_indented_code() {
         format!("```{CALL}\n```\nThe tag shares the fence's line."),
         format!("An example whose fence was cut:\n```\n{CALL}"),
         format!("日志里是：\n{}\n", prefixed("> ")),
+        format!("```\n\n{CALL}\n```"),
+        "Like this:\n\n    end = \"</§invoke>\"".into(),
+        "Like this:\n\n    ls</§parameter>\n\nSee?".into(),
+        format!("Like this:\n\n{}", prefixed("    ")),
         format!("Like this:\n\n{}\n\nSee?", prefixed("    ")),
     ]);
 }

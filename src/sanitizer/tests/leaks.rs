@@ -228,8 +228,10 @@ fn markdown_that_quotes_nothing_hides_no_leak() {
     let cases = before.map(|before| format!("{before}⟦{CALL}⟧"));
     assert_leaks(Leak::InvokeBlock, &[GREP], &cases);
     let unclosed = format!("```py\nprint(1)\n⟦{CALL}⟧");
-    assert_leaks(Leak::InvokeBlock, &[], &[unclosed]);
+    let opened_in_mid_line = format!("代码：```py\nprint(1)\n```\n\n⟦{CALL}⟧");
+    assert_leaks(Leak::InvokeBlock, &[], &[unclosed, opened_in_mid_line]);
     let closers = [
+        "1.  Check.\n\n    Looks right.⟦</§parameter>⟧\n⟦</§invoke>⟧",
         "a ` b⟦</§invoke>⟧",
         "`</§invoke>` ⟦</§invoke>⟧",
         "```\nls⟦</§parameter>⟧\n⟦</§invoke>⟧",
