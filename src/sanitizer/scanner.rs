@@ -112,7 +112,10 @@ impl Scanner {
         Before {
             line_start: self.markdown.at_line_start(),
             thinking: self.thinks > 0,
-            closing: self.closing && self.markdown.after_markup(),
+            // An unmarked closer that comes first in a fence is code, whatever was removed above it.
+            closing: self.closing
+                && self.markdown.after_markup()
+                && self.markdown.place() != Place::EmptyFence,
         }
     }
 }

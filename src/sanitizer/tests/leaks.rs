@@ -232,6 +232,7 @@ fn markdown_that_quotes_nothing_hides_no_leak() {
     assert_leaks(Leak::InvokeBlock, &[], &[unclosed, opened_in_mid_line]);
     let closers = [
         "1.  Check.\n\n    Looks right.⟦</§parameter>⟧\n⟦</§invoke>⟧",
+        "~~~⟦</§invoke>⟧\n</parameter>⟦</§invoke>⟧",
         "a ` b⟦</§invoke>⟧",
         "`</§invoke>` ⟦</§invoke>⟧",
         "```\nls⟦</§parameter>⟧\n⟦</§invoke>⟧",
