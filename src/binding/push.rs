@@ -65,7 +65,7 @@ unsafe fn push(env: sys::napi_env, info: sys::napi_callback_info) -> Result<sys:
             _ => read_long_string(env, args[1], &mut heap)?,
         }
     };
-    with_guard(block, |guard, buffer| {
+    with_guard(Env::from_raw(env), block, |guard, buffer| {
         let shown = guard.push(delta, buffer);
         match guard.take_loop() {
             None if ptr::eq(shown, delta) => Ok(ptr::null_mut()),

@@ -13,8 +13,9 @@ use crate::detect::Loop;
 use crate::guard::{Guard, Kind};
 use crate::options::Settings;
 
-/// What V8 is told that a stream weighs, so that it collects abandoned ones in good time.
-const STREAM_BYTES: i64 = 32 << 10;
+/// What V8 is told that an unfinished block weighs, so that it collects abandoned ones in good time. A finished one
+/// must weigh nothing, or a busy host would be driven to full collections.
+const BLOCK_BYTES: i64 = 32 << 10;
 /// A larger output buffer is freed after use.
 const KEPT_BUFFER_UNITS: usize = 1 << 14;
 
@@ -69,13 +70,13 @@ pub struct Finished {
 
 /// Runs `work` on a block's guard and the shared output buffer.
 #[inline]
-pub fn with_guard<T>(block: u32, work: impl FnOnce(&mut Guard, &mut Vec<u16>) -> T) -> T {
+pub fn with_guard<T>(env: Env, block: u32, work: impl FnOnce(&mut Guard, &mut Vec<u16>) -> T) -> T {
     STREAMS.with_borrow_mut(|streams| {
         let stream = streams.slots[block as usize / 2]
             .as_mut()
             .expect("a live instance's stream is open");
         let guard = stream.blocks[block as usize % 2]
-            .get_or_insert_with(|| Box::new(Guard::new(&stream.settings)));
+            .get_or_insert_with(|| new_guard(env, &stream.settings));
         let result = work(guard, &mut streams.buffer);
         if streams.buffer.capacity() > KEPT_BUFFER_UNITS {
             streams.buffer = Vec::new();
@@ -86,12 +87,11 @@ pub fn with_guard<T>(block: u32, work: impl FnOnce(&mut Guard, &mut Vec<u16>) ->
 
 /// Opens a stream that does one section's job, or all three. `options` is JSON.
 #[napi(catch_unwind)]
-pub fn open(env: Env, section: Option<String>, options: Option<String>) -> Result<u32> {
+pub fn open(section: Option<String>, options: Option<String>) -> Result<u32> {
     let mut settings = read_settings(section.as_deref(), options)?;
     if let Some(section) = section {
         settings = settings.only(&section);
     }
-    env.adjust_external_memory(STREAM_BYTES)?;
     Ok(STREAMS.with_borrow_mut(|Streams { slots, free, .. }| {
         let slot = free.pop().unwrap_or_else(|| {
             slots.push(None);
@@ -124,8 +124,8 @@ fn parse_options(
 
 /// Ends a block. Returns nothing when there is nothing to tell, which saves building an object.
 #[napi(catch_unwind)]
-pub fn finish(block: u32) -> Option<Finished> {
-    let mut guard = take_guard(block)?;
+pub fn finish(env: Env, block: u32) -> Option<Finished> {
+    let mut guard = take_guard(env, block)?;
     let mut tail = Vec::new();
     let report = guard.finish(&mut tail);
     let found = guard.take_loop();
@@ -154,22 +154,30 @@ pub fn repair(options: String, text: Utf16String) -> Result<Utf16String> {
 pub fn idle() {}
 
 #[napi(catch_unwind)]
-pub fn reset(stream: u32) {
-    take_guard(stream);
-    take_guard(stream + 1);
+pub fn reset(env: Env, stream: u32) {
+    take_guard(env, stream);
+    take_guard(env, stream + 1);
 }
 
 #[napi(catch_unwind)]
-pub fn close(env: Env, stream: u32) -> Result<()> {
+pub fn close(env: Env, stream: u32) {
+    reset(env, stream);
     STREAMS.with_borrow_mut(|streams| {
         streams.slots[stream as usize / 2] = None;
         streams.free.push(stream as usize / 2);
     });
-    env.adjust_external_memory(-STREAM_BYTES).map(drop)
 }
 
-fn take_guard(block: u32) -> Option<Box<Guard>> {
-    STREAMS.with_borrow_mut(|streams| {
+#[cold]
+fn new_guard(env: Env, settings: &Settings) -> Box<Guard> {
+    _ = env.adjust_external_memory(BLOCK_BYTES);
+    Box::new(Guard::new(settings))
+}
+
+fn take_guard(env: Env, block: u32) -> Option<Box<Guard>> {
+    let guard = STREAMS.with_borrow_mut(|streams| {
         streams.slots[block as usize / 2].as_mut()?.blocks[block as usize % 2].take()
-    })
+    })?;
+    _ = env.adjust_external_memory(-BLOCK_BYTES);
+    Some(guard)
 }
