@@ -33,7 +33,7 @@ pub fn ordinary_len(text: &[u16]) -> usize {
 
 /// Whether `text` starts with no tag, and with no part of one that runs into another.
 fn is_false_start(text: &[u16]) -> bool {
-    let Lexed::Text { viable } = lex(text, false) else {
+    let Lexed::Text { viable, .. } = lex(text, false) else {
         return false;
     };
     text.get(1..=viable)

@@ -9,7 +9,7 @@
 
 use super::MAX_DOUBT;
 use super::candidate::may_start_tag;
-use super::lexer::{Lexed, MAX_TAG, lex};
+use super::lexer::{Lexed, lex};
 use super::tag::{Ending, Role, Tag};
 use super::units::{BACKTICK, LESS, NEWLINE, SLASH, SPACE, is_space};
 
@@ -97,8 +97,8 @@ impl Lead {
                 Lexed::Wait => return Scanned::Wait,
                 Lexed::Tag(tag) => tag,
                 // The block ends in the first units of one more closer.
-                Lexed::Text { viable }
-                    if before.closing && self.at == 0 && is_cut_closer(text, viable) =>
+                Lexed::Text { viable, cut: true }
+                    if before.closing && self.at == 0 && text.starts_with(&[LESS, SLASH]) =>
                 {
                     Tag {
                         len: viable,
@@ -107,7 +107,7 @@ impl Lead {
                         ..Tag::BLANK
                     }
                 }
-                Lexed::Text { viable } => {
+                Lexed::Text { viable, .. } => {
                     self.viable = self.viable.max(self.at + viable);
                     self.at += 1;
                     if self.filler == Filler::Whitespace {
@@ -176,8 +176,4 @@ impl Lead {
         }
         true
     }
-}
-
-fn is_cut_closer(text: &[u16], viable: usize) -> bool {
-    viable == text.len() && viable < MAX_TAG && text.starts_with(&[LESS, SLASH])
 }

@@ -188,7 +188,7 @@ impl Element {
         }
         let rest = &text[gap..];
         let first = self.lone.then_some(self.value.role);
-        let viable = match lex(rest, last) {
+        let cut = match lex(rest, last) {
             Lexed::Wait => return Step::Wait,
             Lexed::Tag(tag) if tag.role == Role::Think => return Step::Done,
             Lexed::Tag(tag) if first == Some(Role::Nameless) && !tag.opens(Role::Invoke) => {
@@ -201,12 +201,12 @@ impl Element {
                 }
                 return self.take_tag(text, gap, &tag, findings);
             }
-            Lexed::Text { viable } => viable,
+            Lexed::Text { cut, .. } => cut,
         };
         if self.lone && self.stub {
             return Step::Done;
         }
-        if viable == rest.len() && (rest.is_empty() || !rest.ends_with(&[NEWLINE])) {
+        if cut && !rest.ends_with(&[NEWLINE]) {
             findings.keep(text);
             return self.truncated(findings, text.len());
         }

@@ -25,6 +25,8 @@ pub enum Lexed {
     /// No tag, although the first `viable` units could have begun one.
     Text {
         viable: usize,
+        /// The block ends with those units.
+        cut: bool,
     },
     /// The next units decide.
     Wait,
@@ -46,6 +48,7 @@ pub fn lex(text: &[u16], last: bool) -> Lexed {
     } else {
         Lexed::Text {
             viable: lexer.cursor.reach,
+            cut: lexer.ran_out(),
         }
     }
 }

@@ -56,6 +56,12 @@ fn the_longest_tag() {
 }
 
 #[test]
+fn a_false_tag_that_reaches_the_cap_is_not_the_end_of_the_block() {
+    let word = "x".repeat(MAX_TAG);
+    verify(&format!("⟦<§tool_calls>⟧\n< | DSML | {word}\n\nMore."));
+}
+
+#[test]
 fn the_longest_code_span() {
     let room = MAX_DOUBT - marked("</§invoke>`").len();
     verify(&format!("`a </§invoke>{}`", "x".repeat(room)));
