@@ -66,6 +66,11 @@ pub struct Lead {
 }
 
 impl Lead {
+    /// Whether a scan has begun, which must end before any text is passed over.
+    pub fn is_pending(&self) -> bool {
+        self.at > 0
+    }
+
     /// `text` starts at the same candidate in every call until the answer is not `Wait`.
     pub fn scan(&mut self, text: &[u16], last: bool, before: Before) -> Scanned {
         let scanned = self.resume(text, last, before);

@@ -62,7 +62,7 @@ impl Scanner {
             return Step::Wait;
         }
         let ordinary = ordinary_len(text).max(usize::from(!self.markdown.exposes(text[0])));
-        if ordinary > 0 {
+        if ordinary > 0 && !self.lead.is_pending() {
             self.markdown.read(&text[..ordinary]);
             return Step::Show(ordinary);
         }

@@ -62,6 +62,15 @@ fn a_false_tag_that_reaches_the_cap_is_not_the_end_of_the_block() {
 }
 
 #[test]
+fn a_false_tag_of_about_the_cap_hides_no_later_leak() {
+    for len in MAX_TAG - 20..MAX_TAG + 5 {
+        let word = "x".repeat(len);
+        verify(&format!("< | DSML | {word} and ⟦</§invoke>⟧"));
+        verify(&format!("<invoke name=\"{word} and ⟦</§invoke>⟧"));
+    }
+}
+
+#[test]
 fn the_longest_code_span() {
     let room = MAX_DOUBT - marked("</§invoke>`").len();
     verify(&format!("`a </§invoke>{}`", "x".repeat(room)));
