@@ -65,8 +65,8 @@ fn a_false_tag_that_reaches_the_cap_is_not_the_end_of_the_block() {
 fn a_false_tag_of_about_the_cap_hides_no_later_leak() {
     for len in MAX_TAG - 20..MAX_TAG + 5 {
         let word = "x".repeat(len);
-        verify(&format!("< | DSML | {word} and ⟦</§invoke>⟧"));
-        verify(&format!("<invoke name=\"{word} and ⟦</§invoke>⟧"));
+        verify(&format!("< | DSML | {word}。\nAnd ⟦</§invoke>⟧"));
+        verify(&format!("<invoke name=\"{word}。\nAnd ⟦</§invoke>⟧"));
     }
 }
 
