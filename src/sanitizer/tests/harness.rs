@@ -28,6 +28,8 @@ pub struct Outcome {
     /// Both, in the order they came.
     pub all: Vec<u16>,
     pub report: Report,
+    /// Markup was removed right after three backticks or tildes.
+    joins_fence: bool,
 }
 
 impl Sink for Outcome {
@@ -37,6 +39,16 @@ impl Sink for Outcome {
     }
 
     fn hide(&mut self, text: &[u16]) {
+        let before = self
+            .shown
+            .iter()
+            .rev()
+            .skip_while(|&&unit| matches!(unit, 0x09 | 0x0D | 0x20 | 0xFEFF));
+        self.joins_fence |= before
+            .take(3)
+            .filter(|&&unit| matches!(unit, 0x60 | 0x7E))
+            .count()
+            == 3;
         self.hidden.extend_from_slice(text);
         self.all.extend_from_slice(text);
     }
@@ -101,10 +113,10 @@ pub fn check(input: &[u16], sizes: &[usize]) -> Outcome {
     whole
 }
 
-/// Asserts that a second pass over what was shown removes nothing. Text released at a cap is exempt: it may be the
-/// beginning of a tag.
+/// Asserts that a second pass over what was shown removes nothing. Two cases are exempt: text released at a cap may
+/// begin a tag, and a removal on a fence's line may change whether the fence closes.
 pub fn check_settled(input: &[u16], once: &Outcome) {
-    if once.shown.len() >= MAX_DOUBT {
+    if once.shown.len() >= MAX_DOUBT || once.joins_fence {
         return;
     }
     let twice = run(&once.shown, &[]);
