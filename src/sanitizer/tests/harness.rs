@@ -28,8 +28,6 @@ pub struct Outcome {
     /// Both, in the order they came.
     pub all: Vec<u16>,
     pub report: Report,
-    /// Markup was removed right after three backticks or tildes.
-    joins_fence: bool,
 }
 
 impl Sink for Outcome {
@@ -39,16 +37,6 @@ impl Sink for Outcome {
     }
 
     fn hide(&mut self, text: &[u16]) {
-        let before = self
-            .shown
-            .iter()
-            .rev()
-            .skip_while(|&&unit| matches!(unit, 0x09 | 0x0D | 0x20 | 0xFEFF));
-        self.joins_fence |= before
-            .take(3)
-            .filter(|&&unit| matches!(unit, 0x60 | 0x7E))
-            .count()
-            == 3;
         self.hidden.extend_from_slice(text);
         self.all.extend_from_slice(text);
     }
@@ -113,10 +101,16 @@ pub fn check(input: &[u16], sizes: &[usize]) -> Outcome {
     whole
 }
 
+/// Whether a tag in a paragraph after `text` would count as quoted.
+fn ends_in_fence(text: &[u16]) -> bool {
+    let tag = units("\n\nA </｜DSML｜invoke> tag.");
+    run(&[text, &tag].concat(), &[]).shown.ends_with(&tag)
+}
+
 /// Asserts that a second pass over what was shown removes nothing. Two cases are exempt: text released at a cap may
-/// begin a tag, and a removal on a fence's line may change whether the fence closes.
+/// begin a tag, and in a fence that never closes, a removal may leave quoted markup at the end of the block.
 pub fn check_settled(input: &[u16], once: &Outcome) {
-    if once.shown.len() >= MAX_DOUBT || once.joins_fence {
+    if once.shown.len() >= MAX_DOUBT || ends_in_fence(&once.shown) {
         return;
     }
     let twice = run(&once.shown, &[]);
