@@ -5,10 +5,11 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { createProject, shell } from '../package/project.mjs'
 import { assertTypesFit } from '../package/types.mjs'
-import { installHost, packedTarball, root } from '../support/install.mjs'
+import { buildAddon, installHost, packedTarball, root } from '../support/install.mjs'
 
 const GENERATIONS = ['openai@5 ai@5 @ai-sdk/openai-compatible@1', 'openai@7 ai@7 @ai-sdk/openai-compatible@3']
 
+buildAddon()
 for (const packages of GENERATIONS) {
   test(packages, async (t) => {
     const project = createProject(t)
