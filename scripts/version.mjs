@@ -10,7 +10,7 @@ for (const platform of Object.keys(platforms)) {
   writeManifest(folder, platformManifest(platform))
 }
 
-for (const name of ['Cargo.toml', 'Cargo.lock']) {
+for (const name of ['Cargo.toml', 'Cargo.lock', 'fuzz/Cargo.lock']) {
   const file = join(root, name)
   const ownVersion = /(?<=^name = "dsh-stream-guard"\r?\nversion = ")[^"]+/m
   writeFileSync(file, readFileSync(file, 'utf8').replace(ownVersion, manifest.version))

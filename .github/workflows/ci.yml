@@ -129,13 +129,16 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
-          registry-url: https://registry.npmjs.org
       - name: Check that the tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"
       - uses: actions/download-artifact@v5
         with:
           path: ${{ runner.temp }}/binaries
           merge-multiple: true
-      - run: npm run release -- --binaries "$RUNNER_TEMP/binaries" --registry "$(npm config get registry)"
+      - name: Publish to npm's default registry
+        run: |
+          registry=$(npm config get registry)
+          npm config set "${registry#https:}:_authToken" "$NODE_AUTH_TOKEN"
+          npm run release -- --binaries "$RUNNER_TEMP/binaries" --registry "$registry"
         env:
           NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
