@@ -1,5 +1,6 @@
-// The memory of a stream, and the time to load the package. Needs `node --expose-gc`.
+// The memory of a stream, and the time to load the package.
 import { execFileSync } from 'node:child_process'
+import { collectGarbage } from '../__test__/support/garbage.mjs'
 import { StreamGuard } from '../index.js'
 import { root } from '../scripts/addon.mjs'
 import { healthyText } from './texts.mjs'
@@ -9,8 +10,7 @@ const OPEN_STREAMS = 200
 const LIMITS = { detector: { poolWindow: 1000, cycleMinChars: 1e6 }, repeater: { windowSize: 1000 } }
 
 async function residentKb() {
-  globalThis.gc?.()
-  await new Promise(setImmediate)
+  await collectGarbage()
   return process.memoryUsage.rss() / 1024
 }
 

@@ -9,6 +9,7 @@ import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import zlib from 'node:zlib'
 import { sessionBatches } from '../__test__/command/sessions.mjs'
+import { generator } from '../__test__/support/random.mjs'
 import { leakedCall } from '../__test__/support/samples.mjs'
 
 const COPIES = 10
@@ -23,11 +24,7 @@ const sources = ['docs', 'plugin', 'src'].flatMap((folder) =>
     .map((name) => readFileSync(join(root, folder, name), 'utf8')),
 )
 
-let state = 1
-function random() {
-  state = (state * 48271) % 2147483647
-  return state / 2147483647
-}
+const random = generator(1).fraction
 
 /** Small values are common and large ones rare. @type {(least: number, most: number) => number} */
 const skewed = (least, most) => Math.round(least * (most / least) ** random())

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process'
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
-import { installPackages, root } from '../__test__/support/install.mjs'
+import { buildAddon, installPackages, root } from '../__test__/support/install.mjs'
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { corpus: { type: 'string' } } })
 
@@ -11,7 +11,7 @@ const node = process.execPath
 const PARTS = {
   deltas: [node, 'benches/deltas.mjs', ...(values.corpus ? [values.corpus] : [])],
   scaling: [node, 'benches/scaling.mjs'],
-  footprint: [node, '--expose-gc', 'benches/footprint.mjs'],
+  footprint: [node, 'benches/footprint.mjs'],
   wrapper: [node, 'benches/wrapper.mjs'],
   adapters: [node, 'benches/adapters.mjs'],
   logs: [node, 'benches/logs.mjs'],
@@ -30,6 +30,6 @@ if (unknown) {
   process.exit(2)
 }
 installPackages()
-run([node, 'scripts/build.mjs'])
+buildAddon()
 console.log(`${cpus()[0].model}, ${cpus().length} cores, ${process.platform}, Node ${process.version}`)
 for (const name of positionals.length ? positionals : Object.keys(PARTS)) run(PARTS[name])

@@ -1,6 +1,7 @@
 // Healthy text for the benchmarks: seeded prose with lists, code and tables, in English and Chinese.
 // `node benches/texts.mjs en|zh` prints 256 KB of it, for the Rust benchmark.
 import { fileURLToPath } from 'node:url'
+import { scattered } from '../__test__/support/random.mjs'
 
 /** @typedef {'en' | 'zh'} Language */
 
@@ -37,11 +38,7 @@ const PUNCTUATION = {
  * @param {number} seed
  */
 export function healthyText(language, length, seed = 1) {
-  let state = (seed * 2654435761) % 2147483647
-  const random = () => {
-    state = (state * 48271) % 2147483647
-    return state / 2147483647
-  }
+  const random = scattered(seed).fraction
   /** @type {(least: number, most: number) => number} */
   const between = (least, most) => least + Math.floor(random() * (most - least + 1))
   /** @type {(least: number, most: number, make: (index: number) => string) => string[]} */

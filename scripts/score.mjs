@@ -1,11 +1,11 @@
 // Scores the loop detectors on labelled model output. `docs/loops.md` describes the records.
 import { readFileSync } from 'node:fs'
 import { parseArgs } from 'node:util'
-import { StreamGuard } from '../index.js'
+import { firstLoop } from './first-loop.mjs'
 import { readRecords } from './records.mjs'
 
 /** @import { Sample } from './records.mjs' */
-/** @typedef {Sample & { hit?: { rule: string, cut: number, at: number } }} Scored */
+/** @typedef {Sample & { hit: ReturnType<typeof firstLoop> }} Scored */
 
 const USAGE = 'usage: npm run score -- [--list] [--options FILE.json] FILE.jsonl[.gz]|FOLDER...'
 const DELTA_UNITS = 4
@@ -13,20 +13,6 @@ const DELTA_UNITS = 4
 const MIN_LOOP_UNITS = 1000
 /** A good cut is within one period of the loop's start, and this much more. */
 const CUT_SLACK = 100
-
-/**
- * @param {Sample} record
- * @param {object | undefined} options
- * @returns {Scored}
- */
-function stream(record, options) {
-  const { text, kind } = record
-  const guard = new StreamGuard(options)
-  let at = 0
-  for (; at < text.length && !guard.loop; at += DELTA_UNITS) guard.push(text.slice(at, at + DELTA_UNITS), kind)
-  guard.finish(kind)
-  return guard.loop ? { ...record, hit: { ...guard.loop, at: Math.min(at, text.length) } } : record
-}
 
 /** @param {Scored} record */
 const isLongLoop = ({ label, shape, text, loopStart = 0, loopEnd }) =>
@@ -44,6 +30,14 @@ function share(records, test = (record) => record.hit) {
   return records.length ? `${count}/${records.length} (${((100 * count) / records.length).toFixed(2)}%)` : 'no records'
 }
 
+/** @param {Record<string, Scored[]>} faults */
+function listFaults(faults) {
+  for (const [fault, faulty] of Object.entries(faults)) {
+    for (const { id, shape, loopStart, hit } of faulty)
+      console.log(JSON.stringify({ fault, id, shape, loopStart, rule: hit?.rule, cut: hit?.cut, at: hit?.at }))
+  }
+}
+
 /**
  * @param {Scored[]} records
  * @param {boolean | undefined} list
@@ -54,14 +48,12 @@ function report(records, list) {
   // Only an exact period gives a start that is tight enough to measure from.
   const exact = loops.filter(({ hit, startMethod }) => hit && startMethod === 'exact period')
   const delays = exact.map(({ hit, loopStart = 0 }) => (hit?.at ?? 0) - loopStart).sort((a, b) => a - b)
-  const faults = {
-    missed: loops.filter(({ hit }) => !hit),
-    'false alarm': healthy.filter(({ hit }) => hit),
-    'bad cut': exact.filter((record) => !isWellCut(record)),
-  }
-  for (const [fault, faulty] of list ? Object.entries(faults) : []) {
-    for (const { id, shape, loopStart, hit } of faulty)
-      console.log(JSON.stringify({ fault, id, shape, loopStart, rule: hit?.rule, cut: hit?.cut, at: hit?.at }))
+  if (list) {
+    listFaults({
+      missed: loops.filter(({ hit }) => !hit),
+      'false alarm': healthy.filter(({ hit }) => hit),
+      'bad cut': exact.filter((record) => !isWellCut(record)),
+    })
   }
   console.log(`loops caught   ${share(loops)}
 false alarms   ${share(healthy)}
@@ -79,7 +71,9 @@ try {
   if (!positionals.length) throw new Error(USAGE)
   const options = values.options && JSON.parse(new TextDecoder().decode(readFileSync(values.options)))
   report(
-    positionals.flatMap(readRecords).map((record) => stream(record, options)),
+    positionals
+      .flatMap(readRecords)
+      .map((record) => ({ ...record, hit: firstLoop(record.text, options, DELTA_UNITS, record.kind) })),
     values.list,
   )
 } catch (error) {

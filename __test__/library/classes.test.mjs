@@ -4,7 +4,7 @@ import { createRequire } from 'node:module'
 import { test } from 'node:test'
 import { Worker } from 'node:worker_threads'
 import { DsmlSanitizer, LoopRescue, RepeaterDetector, StreamGuard } from '../../index.js'
-import { firstLoop } from './feed.mjs'
+import { firstLoop } from '../../scripts/first-loop.mjs'
 import { healthyText, INTRO, LOOPS, range } from './samples.mjs'
 
 const require = createRequire(import.meta.url)

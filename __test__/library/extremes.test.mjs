@@ -1,19 +1,15 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { setFlagsFromString } from 'node:v8'
-import { runInNewContext } from 'node:vm'
 import { StreamGuard } from '../../index.js'
+import { collectGarbage } from '../support/garbage.mjs'
 import { healthyText, LOOPS, range } from './samples.mjs'
 
-setFlagsFromString('--expose-gc')
-const collect = runInNewContext('gc')
 const MB = 1 << 20
 
-/** How many bytes the process grew by. Finalizers need a turn of the event loop. */
+/** How many bytes the process grew by. */
 async function growth(work) {
   const settled = async () => {
-    collect()
-    await new Promise(setImmediate)
+    await collectGarbage()
     return process.memoryUsage.rss()
   }
   const before = await settled()

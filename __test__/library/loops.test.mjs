@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { firstLoop } from './feed.mjs'
+import { firstLoop } from '../../scripts/first-loop.mjs'
 import { FILLER, HONEST, healthyText, INTRO, LOOPS, pool, range, seeded } from './samples.mjs'
 
 describe('is caught, and cut after the healthy text', () => {

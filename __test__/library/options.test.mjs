@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { describe, test } from 'node:test'
 import { DsmlSanitizer, LoopRescue, RepeaterDetector, StreamGuard } from '../../index.js'
-import { firstLoop } from './feed.mjs'
+import { firstLoop } from '../../scripts/first-loop.mjs'
 import { FILLER, healthyText, INTRO, LOOPS, lines, pool, range, seeded } from './samples.mjs'
 
 const SPEC = JSON.parse(readFileSync(new URL('../../lib/options.json', import.meta.url)))

@@ -1,18 +1,13 @@
 // Loops and honest repetition, written for these tests.
 import { healthyText } from '../../benches/texts.mjs'
+import { scattered } from '../support/random.mjs'
 
 export { healthyText }
 
 export const range = (count, make) => Array.from({ length: count }, (_, index) => make(index))
 export const lines = (count, make) => `${range(count, make).join('\n')}\n`
 
-export function seeded(seed) {
-  let state = (seed * 2654435761) % 2147483647
-  return (count) => {
-    state = (state * 48271) % 2147483647
-    return state % count
-  }
-}
+export const seeded = (seed) => scattered(seed).below
 
 export const INTRO = {
   en: 'The build fails because the config file is read before it is written, so the two steps must swap.\n\n',

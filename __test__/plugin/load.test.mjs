@@ -2,9 +2,7 @@
 // session to another would change an outcome.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { setImmediate as nextTick } from 'node:timers/promises'
-import { setFlagsFromString } from 'node:v8'
-import { runInNewContext } from 'node:vm'
+import { collectGarbage } from '../support/garbage.mjs'
 import { count, leakedCall, prose, REFRAIN } from '../support/samples.mjs'
 import { failure } from './chunks.mjs'
 import { startHost } from './stand-in.mjs'
@@ -28,15 +26,8 @@ const TURNS = [
   ],
 ]
 
-setFlagsFromString('--expose-gc')
-const gc = runInNewContext('gc')
-
-/** Native memory is freed by finalizers, which run after a collection. */
 async function settledMemory() {
-  for (let pass = 0; pass < 3; pass++) {
-    gc()
-    await nextTick()
-  }
+  for (let pass = 0; pass < 3; pass++) await collectGarbage()
   return process.memoryUsage()
 }
 

@@ -1,5 +1,6 @@
 // @ts-nocheck
 // Model output for tests and the demo.
+import { generator } from './random.mjs'
 
 export const INTRO = 'The build fails because the config file is read before it is written.\n'
 export const REFRAIN = 'Let me check the config file once more.\n'
@@ -30,11 +31,7 @@ export function prose(chars, seed = 1) {
     'parser cache queue thread socket buffer schema token branch module index worker reads writes checks skips ' +
     'holds drops merges splits before after unless while because every stale empty remote nested broken quick'
   ).split(' ')
-  let state = seed
-  const pick = (count) => {
-    state = (state * 48271) % 2147483647
-    return state % count
-  }
+  const pick = generator(seed).below
   let text = ''
   while (text.length < chars) {
     const sentence = Array.from({ length: 6 + pick(12) }, () => words[pick(words.length)]).join(' ')

@@ -1,48 +1,33 @@
 #![no_main]
 
-use dsh_stream_guard::guard::{Guard, Kind};
+use dsh_stream_guard::detect::Loop;
+use dsh_stream_guard::guard::Kind;
 use dsh_stream_guard::options::Settings;
 use dsh_stream_guard::repair::repair;
-use dsh_stream_guard_fuzz::harness::deltas;
+use dsh_stream_guard_fuzz::streaming::{is_well_formed, stream};
 use dsh_stream_guard_fuzz::{sizes, text};
-
-/// What was shown, and the first loop's rule, cut and sample.
-type Streamed = (Vec<u16>, Option<(&'static str, usize, Vec<u16>)>);
-
-fn stream(text: &[u16], sizes: &[usize], settings: &Settings) -> Streamed {
-    let mut guard = Guard::new(settings);
-    let (mut shown, mut buffer) = (Vec::new(), Vec::new());
-    for delta in deltas(text, sizes) {
-        shown.extend_from_slice(guard.push(delta, &mut buffer));
-    }
-    guard.finish(&mut buffer);
-    shown.append(&mut buffer);
-    let found = guard.take_loop();
-    (shown, found.map(|it| (it.rule, it.cut, it.sample)))
-}
-
-fn is_whole(text: &[u16]) -> bool {
-    char::decode_utf16(text.iter().copied()).all(|decoded| decoded.is_ok())
-}
 
 libfuzzer_sys::fuzz_target!(|input: ([u8; 3], &[u8])| {
     let (text, settings) = (text(input.1, 12_000), Settings::default());
     let lossy = || String::from_utf16_lossy(&text);
-    let whole = stream(&text, &[], &settings);
-    let split = stream(&text, &sizes(input.0), &settings);
+    let whole = stream(&text, &[usize::MAX]);
+    let split = stream(&text, &sizes(input.0));
     assert!(whole == split, "the split matters in {:?}", lossy());
 
-    if let (shown, Some((rule, cut, sample))) = &whole {
-        let kept_whole = is_whole(&shown[..*cut]) && is_whole(sample);
+    if let (shown, Some(found)) = &whole {
+        let Loop {
+            rule, cut, sample, ..
+        } = &**found;
+        let kept_whole = is_well_formed(&shown[..*cut]) && is_well_formed(sample);
         assert!(
-            kept_whole || !is_whole(&text),
+            kept_whole || !is_well_formed(&text),
             "{rule} splits a character in {:?}",
             lossy()
         );
     }
     if let Some(once) = repair(&text, Kind::Text, &settings) {
         assert!(
-            is_whole(&once.text) || !is_whole(&text),
+            is_well_formed(&once.text) || !is_well_formed(&text),
             "repair splits a character in {:?}",
             lossy()
         );

@@ -4,6 +4,8 @@
 pub mod harness;
 #[path = "../../src/logs/tests/sample.rs"]
 pub mod sample;
+#[path = "../../tests/core/streaming.rs"]
+pub mod streaming;
 
 use dsh_stream_guard::sanitizer;
 use harness::PIECES;

@@ -2,4 +2,5 @@
 
 mod oracles;
 mod properties;
+mod streaming;
 mod texts;

@@ -1,31 +1,12 @@
 //! What holds for any text. The seed is fixed, so a failure repeats.
 
-use dsh_stream_guard::detect::Loop;
-use dsh_stream_guard::guard::{Guard, Kind};
+use dsh_stream_guard::guard::Kind;
 use dsh_stream_guard::options::Settings;
 use dsh_stream_guard::repair::repair;
 use proptest::prelude::*;
 
+use crate::streaming::{is_well_formed, stream};
 use crate::texts::{mixed_text, seeded};
-
-/// The text that is shown and the first loop, with deltas of these sizes in turn.
-fn stream(text: &[u16], sizes: &[usize]) -> (Vec<u16>, Option<Box<Loop>>) {
-    let mut guard = Guard::new(&Settings::default());
-    let (mut shown, mut buffer, mut first) = (Vec::new(), Vec::new(), None);
-    let (mut rest, mut sizes) = (text, sizes.iter().cycle());
-    while !rest.is_empty() {
-        let delta = rest.split_off(..rest.len().min(*sizes.next().unwrap()));
-        shown.extend_from_slice(guard.push(delta.unwrap(), &mut buffer));
-        first = first.or(guard.take_loop());
-    }
-    guard.finish(&mut buffer);
-    shown.extend(buffer);
-    (shown, first.or(guard.take_loop()))
-}
-
-fn is_well_formed(text: &[u16]) -> bool {
-    String::from_utf16(text).is_ok()
-}
 
 proptest! {
     #![proptest_config(seeded(300))]
