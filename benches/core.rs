@@ -5,6 +5,7 @@ use std::process::Command;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use dsh_stream_guard::guard::Guard;
+use dsh_stream_guard::kind::Kind;
 use dsh_stream_guard::options::Settings;
 
 fn healthy_text(language: &str) -> Vec<u16> {
@@ -16,7 +17,7 @@ fn healthy_text(language: &str) -> Vec<u16> {
 }
 
 fn guard_block(settings: &Settings, text: &[u16], delta_units: usize) {
-    let (mut guard, mut buffer) = (Guard::new(settings), Vec::new());
+    let (mut guard, mut buffer) = (Guard::new(settings, Kind::Text), Vec::new());
     for delta in text.chunks(delta_units) {
         black_box(guard.push(delta, &mut buffer));
     }

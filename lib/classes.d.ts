@@ -33,6 +33,8 @@ export interface Finished {
    * quotes and ends the block, with every parameter valid and no value holding the marker.
    */
   recoverable?: true
+  /** From `StreamGuard`: present when the answer ends by announcing an action, not by answering or asking. */
+  announces?: boolean
 }
 
 export interface RepeaterOptions {
@@ -75,6 +77,8 @@ export interface StreamGuardOptions {
   dsml?: DsmlOptions
   /** Samples of earlier loops. The same content then needs several times the evidence. */
   tolerate?: readonly string[]
+  /** The request's tool names. Markup that ordinary XML could be is a call only if it names one of them. */
+  tools?: readonly string[]
 }
 
 /** Finds near-duplicate lines. It reports a loop once, then starts that kind's window afresh. */

@@ -2,6 +2,9 @@
 //!
 //! Text is UTF-16 throughout, so that offsets mean the same as in JavaScript and lone surrogates survive.
 
+#[macro_use]
+pub mod language;
+
 // napi-rs registers no export in a test build; the Node tests cover the binding.
 #[cfg(not(test))]
 mod binding;
@@ -9,7 +12,10 @@ pub mod cli;
 pub mod detect;
 pub mod guard;
 pub mod incidents;
+pub mod json;
+pub mod kind;
 pub mod logs;
 pub mod options;
-pub mod repair;
+pub mod response;
 pub mod sanitizer;
+pub mod session;

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::guard::Kind;
+use crate::kind::Kind;
+use crate::sanitizer::Context;
 
 /// The thresholds and switches that the core acts on.
 #[derive(Clone, Debug, Deserialize)]
@@ -16,9 +17,12 @@ pub struct Settings {
     pub detector: DetectorOptions,
     pub repeater: RepeaterOptions,
     pub dsml: DsmlOptions,
+    pub stuck: StuckOptions,
     /// Samples of earlier loops, whose content may be wanted.
     #[serde(default)]
     pub tolerate: Vec<String>,
+    #[serde(flatten)]
+    pub context: Context,
 }
 
 /// Where loops are looked for.
@@ -65,6 +69,14 @@ pub struct DsmlOptions {
     pub sanitize: bool,
 }
 
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StuckOptions {
+    pub enabled: bool,
+    /// Steps with nothing new before the turn ends; 0 only nudges.
+    pub stop_after: usize,
+}
+
 /// Names the option at fault and what it allows.
 #[derive(Debug)]
 pub struct OptionError(String);
@@ -104,12 +116,14 @@ static CONFIG: LazyLock<Fields> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../lib/options.json")).expect("options.json is well formed")
 });
 
-/// What `StreamGuard` takes: the three sections of the plugin's configuration, and `tolerate`.
+/// What `StreamGuard` takes: the three sections of the plugin's configuration, `tolerate` and `tools`.
 static GUARD_OPTIONS: LazyLock<Fields> = LazyLock::new(|| {
     let mut fields = CONFIG.clone();
     fields.retain(|name, _| SECTIONS.contains(&name.as_str()));
-    let (spec, default) = (Spec::Strings, None);
-    fields.insert("tolerate".into(), Field { spec, default });
+    for name in ["tolerate", "tools"] {
+        let (spec, default) = (Spec::Strings, None);
+        fields.insert(name.into(), Field { spec, default });
+    }
     fields
 });
 

@@ -1,9 +1,9 @@
 #![no_main]
 
 use dsh_stream_guard::detect::Loop;
-use dsh_stream_guard::guard::Kind;
+use dsh_stream_guard::kind::Kind;
 use dsh_stream_guard::options::Settings;
-use dsh_stream_guard::repair::repair;
+use dsh_stream_guard::response::repair::repair;
 use dsh_stream_guard_fuzz::streaming::{is_well_formed, stream};
 use dsh_stream_guard_fuzz::{sizes, text};
 

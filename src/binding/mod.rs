@@ -1,5 +1,6 @@
 //! The Node-API boundary: the only module that knows of Node.
 
 mod command;
+mod progress;
 mod push;
 mod streams;

@@ -10,8 +10,10 @@ use napi::{Env, Error, Result, Status};
 use napi_derive::napi;
 
 use crate::detect::Loop;
-use crate::guard::{Guard, Kind};
+use crate::guard::Guard;
+use crate::kind::Kind;
 use crate::options::Settings;
+use crate::response::ending;
 
 /// What V8 is told that an unfinished block weighs, so that it collects abandoned ones in good time. A finished one
 /// must weigh nothing, or a busy host would be driven to full collections.
@@ -65,6 +67,7 @@ pub struct Finished {
     pub calls: Vec<Call>,
     pub removed: Utf16String,
     pub recoverable: Option<bool>,
+    pub announces: Option<bool>,
     pub found: Option<Found>,
 }
 
@@ -76,7 +79,7 @@ pub fn with_guard<T>(env: Env, block: u32, work: impl FnOnce(&mut Guard, &mut Ve
             .as_mut()
             .expect("a live instance's stream is open");
         let guard = stream.blocks[block as usize % 2]
-            .get_or_insert_with(|| new_guard(env, &stream.settings));
+            .get_or_insert_with(|| new_guard(env, &stream.settings, kind_of(block)));
         let result = work(guard, &mut streams.buffer);
         if streams.buffer.capacity() > KEPT_BUFFER_UNITS {
             streams.buffer = Vec::new();
@@ -129,23 +132,28 @@ pub fn finish(env: Env, block: u32) -> Option<Finished> {
     let mut tail = Vec::new();
     let report = guard.finish(&mut tail);
     let found = guard.take_loop();
-    (!tail.is_empty() || !report.removed.is_empty() || found.is_some()).then(|| Finished {
-        tail: tail.into(),
-        leak: report.leak.as_str(),
-        calls: Vec::from_iter(report.calls.into_iter().map(|call| Call {
-            name: call.name,
-            arguments: call.arguments,
-        })),
-        removed: report.removed.into(),
-        recoverable: report.recoverable.then_some(true),
-        found: found.map(Found::from),
+    let announces = kind_of(block) == Kind::Text && ending::announces(guard.recent());
+    (!tail.is_empty() || !report.removed.is_empty() || found.is_some() || announces).then(|| {
+        Finished {
+            tail: tail.into(),
+            leak: report.leak.as_str(),
+            calls: Vec::from_iter(report.calls.into_iter().map(|call| Call {
+                name: call.name,
+                arguments: call.arguments,
+            })),
+            removed: report.removed.into(),
+            recoverable: report.recoverable.then_some(true),
+            announces: announces.then_some(true),
+            found: found.map(Found::from),
+        }
     })
 }
 
 /// Takes the loops and markup out of a complete text, and keeps what follows them. `options` is JSON.
 #[napi(catch_unwind)]
 pub fn repair(options: String, text: Utf16String) -> Result<Utf16String> {
-    let repaired = crate::repair::repair(&text, Kind::Text, &read_settings(None, Some(options))?);
+    let repaired =
+        crate::response::repair::repair(&text, Kind::Text, &read_settings(None, Some(options))?);
     Ok(repaired.map_or(text, |repair| repair.text.into()))
 }
 
@@ -168,10 +176,14 @@ pub fn close(env: Env, stream: u32) {
     });
 }
 
+fn kind_of(block: u32) -> Kind {
+    [Kind::Text, Kind::Reasoning][block as usize % 2]
+}
+
 #[cold]
-fn new_guard(env: Env, settings: &Settings) -> Box<Guard> {
+fn new_guard(env: Env, settings: &Settings, kind: Kind) -> Box<Guard> {
     _ = env.adjust_external_memory(BLOCK_BYTES);
-    Box::new(Guard::new(settings))
+    Box::new(Guard::new(settings, kind))
 }
 
 fn take_guard(env: Env, block: u32) -> Option<Box<Guard>> {

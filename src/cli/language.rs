@@ -1,22 +1,8 @@
-//! The two languages of the command.
+//! Which language the command speaks.
 
 use std::ffi::OsString;
 
-/// `format!` with an English and a Chinese template.
-macro_rules! words {
-    ($language:expr, $english:literal, $chinese:literal) => {
-        match $language {
-            $crate::cli::Language::English => format!($english),
-            $crate::cli::Language::Chinese => format!($chinese),
-        }
-    };
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Language {
-    English,
-    Chinese,
-}
+use crate::language::Language;
 
 impl Language {
     /// `--lang`, else the system's. It is looked for ahead of parsing, so that it holds for a wrong argument too.
@@ -29,21 +15,6 @@ impl Language {
             .find(|&word| word == "--lang")
             .and_then(|_| words.next());
         asked.and_then(Self::named).unwrap_or_else(Self::of_system)
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        match name {
-            "en" => Some(Self::English),
-            "zh" => Some(Self::Chinese),
-            _ => None,
-        }
-    }
-
-    pub fn pick<T>(self, english: T, chinese: T) -> T {
-        match self {
-            Self::English => english,
-            Self::Chinese => chinese,
-        }
     }
 
     fn of_system() -> Self {

@@ -1,6 +1,5 @@
 //! The `dsh-stream-guard` command: reads the arguments, asks the questions and words the results.
 
-#[macro_use]
 mod language;
 
 mod arguments;
@@ -19,11 +18,11 @@ mod workers;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use crate::language::Language;
 use crate::logs::layout::{Target, home_from};
 use crate::logs::{Cleaner, hosts};
 use arguments::{Arguments, Command};
 use console::Console;
-use language::Language;
 
 /// Why a run ends early, in the user's language.
 enum Stop {

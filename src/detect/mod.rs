@@ -20,6 +20,7 @@ mod salad;
 mod tolerance;
 mod units;
 
+use crate::kind::Kind;
 use crate::options::{DetectorOptions, RepeaterOptions, Settings};
 pub use extent::Shape;
 use grams::STRIDE;
@@ -79,7 +80,7 @@ pub struct Detector {
 
 impl Detector {
     /// `None` if all rules are switched off.
-    pub fn new(settings: &Settings) -> Option<Self> {
+    pub fn new(settings: &Settings, _kind: Kind) -> Option<Self> {
         let Settings {
             detector, repeater, ..
         } = *settings;
@@ -132,6 +133,11 @@ impl Detector {
             return None;
         }
         self.append_and_read(text)
+    }
+
+    /// The end of the text, as far back as the history goes.
+    pub fn recent(&self) -> &[u16] {
+        self.history.recent(0, self.history.end()).units
     }
 
     /// Reads `text` for its layout alone, and starts afresh after it.

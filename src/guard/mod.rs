@@ -5,15 +5,10 @@
 mod flood;
 
 use crate::detect::{Detector, Loop};
+use crate::kind::Kind;
 use crate::options::Settings;
 use crate::sanitizer::{Report, Sanitizer, Sink};
 use flood::MarkupFlood;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    Text,
-    Reasoning,
-}
 
 pub struct Guard {
     sanitizer: Option<Sanitizer>,
@@ -23,12 +18,15 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &Settings, kind: Kind) -> Self {
         Self {
-            sanitizer: settings.dsml.enabled.then(Sanitizer::default),
+            sanitizer: settings
+                .dsml
+                .enabled
+                .then(|| Sanitizer::new(&settings.context)),
             removes_markup: settings.dsml.sanitize,
             watcher: Watcher {
-                detector: Detector::new(settings),
+                detector: Detector::new(settings, kind),
                 flood: MarkupFlood::new(settings),
                 found: None,
             },
@@ -59,6 +57,11 @@ impl Guard {
             Some(sanitizer) => sanitizer.finish(&mut Discard),
             None => Report::default(),
         }
+    }
+
+    /// The end of what was shown.
+    pub fn recent(&self) -> &[u16] {
+        self.watcher.detector.as_ref().map_or(&[], Detector::recent)
     }
 
     /// The first loop found since this was last called.

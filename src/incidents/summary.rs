@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::logs::json::{Literal, model_name};
+use crate::json::{Literal, model_name};
 use crate::logs::row::trimmed;
 
 const FORMAT_VERSION: u64 = 1;

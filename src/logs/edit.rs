@@ -11,10 +11,10 @@ use serde::Deserialize;
 use serde_json::{Value, from_str};
 
 use super::finding::{difference, is_blank, mended};
-use super::json::{Literal, write_literal};
 use super::row::{self, Block, Body, Row, kind_named};
 use super::{Cleaner, Problem};
-use crate::guard::Kind;
+use crate::json::{Literal, write_literal};
+use crate::kind::Kind;
 
 type Replacement<'a> = (Literal<'a>, Vec<u16>);
 

@@ -5,9 +5,9 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::Cleaner;
-use crate::guard::Kind;
+use crate::kind::Kind;
 use crate::options::Settings;
-use crate::repair::{Repair, repair};
+use crate::response::repair::{Repair, repair};
 use crate::sanitizer::{Sanitizer, Sink};
 
 const EXCERPT_UNITS: usize = 120;

@@ -9,7 +9,6 @@ mod edit;
 pub mod encoding;
 pub mod finding;
 pub mod hosts;
-pub(crate) mod json;
 pub mod layout;
 mod lock;
 pub mod private;

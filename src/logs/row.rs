@@ -7,8 +7,8 @@ use serde::de::IgnoredAny;
 use serde_json::from_str;
 
 use super::encoding::BOM;
-use super::json::{Literal, model_name};
-use crate::guard::Kind;
+use crate::json::{Literal, model_name};
+use crate::kind::Kind;
 
 pub const NEWEST_VERSION: u64 = 4;
 

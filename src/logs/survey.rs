@@ -6,10 +6,10 @@ use std::io::Read;
 use rayon::prelude::*;
 
 use super::finding::{Finding, Origin, examine};
-use super::json::Literal;
 use super::reader::{Batch, Place, Reader};
 use super::row::{self, Body, Header, MessageRow, Row};
 use super::{MAX_ROW_BYTES, Problem, encoding, text};
+use crate::json::Literal;
 use crate::options::Settings;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -3,7 +3,7 @@
 use super::encoding::{BOM, as_text};
 use super::finding::{Finding, difference, examine, mended};
 use super::{Cleaner, Problem};
-use crate::guard::Kind;
+use crate::kind::Kind;
 use crate::options::Settings;
 
 const CR: u16 = b'\r' as u16;

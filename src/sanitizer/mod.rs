@@ -14,6 +14,7 @@
 
 mod backlog;
 mod candidate;
+mod context;
 mod cursor;
 mod element;
 mod lead;
@@ -27,6 +28,7 @@ mod tag;
 mod tests;
 mod units;
 
+pub use context::{Context, Discussed};
 pub use lexer::MAX_TAG;
 pub use report::{Call, Leak, MAX_REMOVED, Report};
 
@@ -67,6 +69,10 @@ pub struct Sanitizer {
 }
 
 impl Sanitizer {
+    pub fn new(_context: &Context) -> Self {
+        Self::default()
+    }
+
     /// Takes the next piece of the block.
     #[inline]
     pub fn push(&mut self, delta: &[u16], sink: &mut impl Sink) {

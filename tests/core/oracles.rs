@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use dsh_stream_guard::detect::{Detector, Loop};
+use dsh_stream_guard::kind::Kind;
 use dsh_stream_guard::options::Settings;
 use proptest::prelude::*;
 
@@ -13,7 +14,7 @@ fn first_loop(mut detector: Detector, text: &str) -> Option<Box<Loop>> {
 }
 
 fn only(section: &str) -> Detector {
-    Detector::new(&Settings::default().only(section)).unwrap()
+    Detector::new(&Settings::default().only(section), Kind::Text).unwrap()
 }
 
 /// Tries every period at every place. Returns how much text it takes, and where the second copy begins.

@@ -1,8 +1,8 @@
 //! What holds for any text. The seed is fixed, so a failure repeats.
 
-use dsh_stream_guard::guard::Kind;
+use dsh_stream_guard::kind::Kind;
 use dsh_stream_guard::options::Settings;
-use dsh_stream_guard::repair::repair;
+use dsh_stream_guard::response::repair::repair;
 use proptest::prelude::*;
 
 use crate::streaming::{is_well_formed, stream};

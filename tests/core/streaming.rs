@@ -2,11 +2,12 @@
 
 use dsh_stream_guard::detect::Loop;
 use dsh_stream_guard::guard::Guard;
+use dsh_stream_guard::kind::Kind;
 use dsh_stream_guard::options::Settings;
 
 /// The text that is shown and the first loop, with deltas of these sizes in turn.
 pub fn stream(text: &[u16], sizes: &[usize]) -> (Vec<u16>, Option<Box<Loop>>) {
-    let mut guard = Guard::new(&Settings::default());
+    let mut guard = Guard::new(&Settings::default(), Kind::Text);
     let (mut shown, mut buffer, mut first) = (Vec::new(), Vec::new(), None);
     let (mut rest, mut sizes) = (text, sizes.iter().cycle());
     while !rest.is_empty() {

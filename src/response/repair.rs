@@ -4,7 +4,8 @@
 //! loop is followed to its end and the text after it is kept.
 
 use crate::detect::{Detector, Loop};
-use crate::guard::{Guard, Kind};
+use crate::guard::Guard;
+use crate::kind::Kind;
 use crate::options::Settings;
 use crate::sanitizer::{Leak, Report};
 
@@ -44,7 +45,7 @@ pub fn repair(original: &[u16], kind: Kind, settings: &Settings) -> Option<Repai
 }
 
 fn repair_once(original: &[u16], kind: Kind, settings: &Settings) -> Option<Repair> {
-    let mut guard = Guard::new(settings);
+    let mut guard = Guard::new(settings, kind);
     let (mut buffer, mut tail) = (Vec::new(), Vec::new());
     let shown = guard.push(original, &mut buffer);
     let Report { leak, removed, .. } = guard.finish(&mut tail);
@@ -54,7 +55,7 @@ fn repair_once(original: &[u16], kind: Kind, settings: &Settings) -> Option<Repa
         return None;
     }
     let clean = [shown, &tail].concat();
-    let loops = first.map_or_else(Vec::new, |first| loop_spans(&clean, *first, settings));
+    let loops = first.map_or_else(Vec::new, |first| loop_spans(&clean, *first, kind, settings));
     let text = without(&clean, &loops);
     let same_start = clean.iter().zip(original).take_while(|(a, b)| a == b);
     (text.len() < original.len()).then(|| Repair {
@@ -67,9 +68,9 @@ fn repair_once(original: &[u16], kind: Kind, settings: &Settings) -> Option<Repa
 }
 
 /// `first` is the guard's, since only the guard sees a flood of markup.
-fn loop_spans(text: &[u16], first: Loop, settings: &Settings) -> Vec<LoopSpan> {
+fn loop_spans(text: &[u16], first: Loop, kind: Kind, settings: &Settings) -> Vec<LoopSpan> {
     let mut spans = Vec::<LoopSpan>::new();
-    let Some(mut detector) = Detector::new(settings) else {
+    let Some(mut detector) = Detector::new(settings, kind) else {
         return spans;
     };
     let (mut next, mut read) = (Some(first), 0);

@@ -1,0 +1,1 @@
+//! `SessionGuard`, as Node sees it.

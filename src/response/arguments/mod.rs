@@ -1,0 +1,1 @@
+//! Loops and markup in the arguments of a tool call.

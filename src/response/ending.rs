@@ -1,0 +1,5 @@
+//! Whether an answer ends by announcing an action.
+
+pub fn announces(_answer: &[u16]) -> bool {
+    false
+}

@@ -1,0 +1,3 @@
+//! What follows a response, and progress across steps.
+
+pub mod progress;

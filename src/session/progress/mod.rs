@@ -1,0 +1,1 @@
+//! Finds an agent whose steps bring nothing new.
