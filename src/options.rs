@@ -21,6 +21,9 @@ pub struct Settings {
     /// Samples of earlier loops, whose content may be wanted.
     #[serde(default)]
     pub tolerate: Vec<String>,
+    /// Samples that the user has said were no loop.
+    #[serde(skip)]
+    pub allowed: Vec<String>,
     #[serde(flatten)]
     pub context: Context,
 }

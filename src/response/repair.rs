@@ -12,6 +12,8 @@ use crate::sanitizer::{Leak, Report};
 pub struct Repair {
     /// No markup, one copy of each loop, and whatever came after it. May be blank.
     pub text: Vec<u16>,
+    /// The block without its markup and with its loops: the text that `loops` refer to.
+    pub shown: Vec<u16>,
     /// In order, and apart from each other.
     pub loops: Vec<LoopSpan>,
     pub leak: Leak,
@@ -58,12 +60,14 @@ fn repair_once(original: &[u16], kind: Kind, settings: &Settings) -> Option<Repa
     let loops = first.map_or_else(Vec::new, |first| loop_spans(&clean, *first, kind, settings));
     let text = without(&clean, &loops);
     let same_start = clean.iter().zip(original).take_while(|(a, b)| a == b);
+    let markup_at = has_markup.then(|| same_start.count());
     (text.len() < original.len()).then(|| Repair {
         text,
+        shown: clean,
         loops,
         leak,
         markup: removed,
-        markup_at: has_markup.then(|| same_start.count()),
+        markup_at,
     })
 }
 
