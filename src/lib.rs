@@ -10,6 +10,7 @@ pub mod language;
 mod binding;
 pub mod cli;
 pub mod detect;
+pub mod fence;
 pub mod guard;
 pub mod incidents;
 pub mod json;
