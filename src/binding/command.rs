@@ -13,6 +13,20 @@ pub fn run_command(arguments: Vec<String>) -> u32 {
     crate::cli::run(arguments.into_iter().map(Into::into).collect()).into()
 }
 
+/// The DSH home, as an absolute path. `setting` stands in for `$DSH_HOME`, of which a worker thread has its own copy.
+#[napi(catch_unwind)]
+pub fn dsh_home(setting: Option<String>) -> Result<String> {
+    let home = crate::logs::layout::own_home(setting)
+        .ok_or_else(|| Error::from_reason("this user has no home folder; set DSH_HOME"))?;
+    Ok(std::path::absolute(home)?.display().to_string())
+}
+
+/// Escapes the controls and reordering marks in `text`. Tabs and line feeds stay.
+#[napi(catch_unwind)]
+pub fn escape_for_terminal(text: String) -> String {
+    crate::cli::escape_for_terminal(&text)
+}
+
 pub struct AppendIncident {
     home: PathBuf,
     line: String,

@@ -1,12 +1,13 @@
 //! Everything that the command prints goes through here, so no text from a log can act on the terminal.
 
 use std::cell::Cell;
-use std::fmt::Write as _;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
+
+use super::escape::inert;
 
 /// Files of fewer bytes than this are done before a bar could be read.
 const LONG_WORK_BYTES: u64 = 8 << 20;
@@ -110,27 +111,4 @@ pub fn progress(label: &'static str, bytes: u64) -> ProgressBar {
     let bar = ProgressBar::new(bytes).with_style(style).with_prefix(label);
     bar.enable_steady_tick(Duration::from_millis(200));
     bar.with_finish(ProgressFinish::AndClear)
-}
-
-/// Writes as escapes the characters that move the cursor, start a terminal command or reorder a line.
-fn inert(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\n' => shown.push_str("\\n"),
-            '\r' => shown.push_str("\\r"),
-            '\t' => shown.push_str("\\t"),
-            ..' '
-            | '\x7f'..='\u{9f}'
-            | '\u{61c}'
-            | '\u{200e}'
-            | '\u{200f}'
-            | '\u{2028}'..='\u{202e}'
-            | '\u{2066}'..='\u{2069}' => {
-                _ = write!(shown, "\\u{:04x}", character as u32);
-            }
-            _ => shown.push(character),
-        }
-    }
-    shown
 }

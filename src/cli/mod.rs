@@ -7,6 +7,7 @@ mod choose;
 mod clean;
 mod config;
 mod console;
+mod escape;
 mod inputs;
 mod listing;
 mod problems;
@@ -19,10 +20,11 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use crate::language::Language;
-use crate::logs::layout::{Target, home_from};
+use crate::logs::layout::{Target, own_home};
 use crate::logs::{Cleaner, hosts};
 use arguments::{Arguments, Command};
 use console::Console;
+pub use escape::escape_for_terminal;
 
 /// Why a run ends early, in the user's language.
 enum Stop {
@@ -82,11 +84,7 @@ fn dispatch(arguments: Vec<OsString>, language: Language, console: &Console) -> 
 }
 
 fn home(arguments: &Arguments, language: Language) -> Result<PathBuf, Stop> {
-    let setting = arguments
-        .data
-        .clone()
-        .or_else(|| std::env::var("DSH_HOME").ok());
-    let home = home_from(setting.as_deref(), std::env::home_dir().as_deref()).unwrap_or_default();
+    let home = own_home(arguments.data.clone()).unwrap_or_default();
     if home.is_dir() || (!arguments.paths.is_empty() && !home.as_os_str().is_empty()) {
         return Ok(home);
     }
@@ -100,14 +98,7 @@ fn home(arguments: &Arguments, language: Language) -> Result<PathBuf, Stop> {
 
 impl Context<'_> {
     fn cleaner(&self) -> Result<Cleaner, Stop> {
-        let placeholder: fn(usize) -> String = match self.language {
-            Language::English => Cleaner::default().placeholder,
-            Language::Chinese => |removed| format!("〔已删除 {removed} 个字符〕"),
-        };
-        Ok(Cleaner {
-            settings: config::settings(self)?,
-            placeholder,
-        })
+        Ok(Cleaner::new(config::settings(self)?, self.language))
     }
 
     /// Old hosts take no lock, so no session is changed while a host runs on its home.

@@ -23,6 +23,12 @@ pub fn home_from(setting: Option<&str>, user_folder: Option<&Path>) -> Option<Pa
     }
 }
 
+/// The home that this process's user means. `setting` stands in for `$DSH_HOME`.
+pub fn own_home(setting: Option<String>) -> Option<PathBuf> {
+    let setting = setting.or_else(|| std::env::var("DSH_HOME").ok());
+    home_from(setting.as_deref(), std::env::home_dir().as_deref())
+}
+
 /// One spelling for each file or folder, where it exists.
 pub fn resolved(path: &Path) -> PathBuf {
     let resolved = dunce::canonicalize(path).or_else(|_| std::path::absolute(path));

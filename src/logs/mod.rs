@@ -25,7 +25,9 @@ mod verify;
 
 use std::io::Cursor;
 
+use crate::language::Language;
 use crate::options::Settings;
+use crate::response::marker::wording;
 use encoding::Utf16;
 pub use problem::Problem;
 pub use reader::MAX_ROW_BYTES;
@@ -38,12 +40,22 @@ pub struct Cleaner {
     pub placeholder: fn(usize) -> String,
 }
 
+impl Cleaner {
+    pub fn new(settings: Settings, language: Language) -> Self {
+        let placeholder: fn(usize) -> String = match language {
+            Language::English => |removed| wording(removed, Language::English),
+            Language::Chinese => |removed| wording(removed, Language::Chinese),
+        };
+        Self {
+            settings,
+            placeholder,
+        }
+    }
+}
+
 impl Default for Cleaner {
     fn default() -> Self {
-        Self {
-            settings: Settings::default(),
-            placeholder: |removed| format!("[{removed} characters removed]"),
-        }
+        Self::new(Settings::default(), Language::English)
     }
 }
 
