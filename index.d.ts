@@ -2,6 +2,7 @@ import type { StreamGuardOptions } from './lib/classes.js'
 
 export * from './lib/adapters/types.js'
 export * from './lib/classes.js'
+export { SessionGuard, Step, StepCall, Stuck, StuckOptions } from './lib/session-guard.js'
 
 /** The plugin's `config` in `cordis.patch.yml`. */
 export interface Config extends Omit<StreamGuardOptions, 'tolerate'> {

@@ -1,12 +1,14 @@
 const { guardStream } = require('./lib/adapters/chat-stream.js')
 const { guardMiddleware } = require('./lib/adapters/middleware.js')
 const { DsmlSanitizer, LoopRescue, RepeaterDetector, StreamGuard } = require('./lib/classes.js')
+const { SessionGuard } = require('./lib/session-guard.js')
 const { Config, apply, inject, name } = require('./plugin/index.js')
 
 module.exports = {
   DsmlSanitizer,
   LoopRescue,
   RepeaterDetector,
+  SessionGuard,
   StreamGuard,
   guardStream,
   guardMiddleware,
