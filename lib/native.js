@@ -24,10 +24,13 @@ function currentPlatform() {
   return system
 }
 
-/** Asks which C library this process has loaded. `process.report` knows too, but takes milliseconds. */
+/**
+ * Asks which C library this process has loaded. `process.report` knows too, but takes milliseconds.
+ * Alpine calls musl `ld-musl-ARCH.so.1`; Void, Gentoo and OpenWrt call it `libc.so`, a name that glibc never loads.
+ */
 function runsOnMusl() {
   try {
-    return readFileSync('/proc/self/maps', 'utf8').includes('/ld-musl-')
+    return /\/(ld-musl-|libc\.so( |$))/m.test(readFileSync('/proc/self/maps', 'utf8'))
   } catch {
     return false
   }
@@ -66,7 +69,7 @@ function findPrebuilt(platform) {
     if (!('optionalDependencies' in require('../package.json'))) {
       throw noBinary(
         platform,
-        `this copy was not built for it. On this machine, ${BUILD_REMEDY}; in a checkout, run "npm run build".`,
+        `this copy was not built for it. On a desktop, install a release's ${NAME}-VERSION-all.tgz. Or, on this machine, ${BUILD_REMEDY}; in a checkout, run "npm run build".`,
       )
     }
     throw noBinary(

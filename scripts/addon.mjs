@@ -10,6 +10,9 @@ export const root = fileURLToPath(new URL('..', import.meta.url))
 /** The Rust target of each prebuilt platform. @type {Record<string, string>} */
 export const platforms = JSON.parse(readFileSync(join(root, 'lib/platforms.json'), 'utf8'))
 
+/** The platforms that `npm run pack:all` puts into one tarball. Android needs Google's NDK. */
+export const desktops = Object.keys(platforms).filter((platform) => !platform.startsWith('android'))
+
 /** The oldest glibc that any build of Node 20 runs on. */
 const GLIBC = '2.17'
 

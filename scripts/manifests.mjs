@@ -30,9 +30,22 @@ export function platformManifest(platform) {
  * `npm ci` refuses a lock file that lacks them.
  */
 export function releasedManifest() {
-  const { scripts: _scripts, devDependencies: _devDependencies, ...released } = manifest
   const packages = Object.keys(platforms).map((platform) => [platformManifest(platform).name, manifest.version])
-  return { ...released, optionalDependencies: Object.fromEntries(packages) }
+  return { ...userManifest(), optionalDependencies: Object.fromEntries(packages) }
+}
+
+/**
+ * For a tarball that holds its binaries and dependencies itself. The checkout cannot say `bundleDependencies: true`:
+ * `npm install` rewrites that to a fixed list, which then misses the package that it adds.
+ */
+export function bundledManifest() {
+  return { ...userManifest(), bundleDependencies: Object.keys(manifest.dependencies ?? {}) }
+}
+
+/** package.json without what only a checkout needs. */
+function userManifest() {
+  const { scripts: _scripts, devDependencies: _devDependencies, ...forUsers } = manifest
+  return forUsers
 }
 
 /**

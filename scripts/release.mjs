@@ -11,6 +11,7 @@ import { parseArgs } from 'node:util'
 import { binaryName } from '../lib/native.js'
 import { platforms, root } from './addon.mjs'
 import { manifest, releasedManifest, writeManifest } from './manifests.mjs'
+import { copyPackageFiles } from './packing.mjs'
 
 const stage = mkdtempSync(join(tmpdir(), 'stream-guard-release-'))
 try {
@@ -47,12 +48,8 @@ function stagePlatform(platform, binaries) {
   return name
 }
 
-/** What `npm pack` would take, without this machine's binary. */
 function stageRoot() {
-  const listing = execSync('npm pack --dry-run --json --ignore-scripts', { cwd: root, encoding: 'utf8', stdio: 'pipe' })
-  for (const { path } of JSON.parse(listing)[0].files) {
-    if (!path.endsWith('.node')) cpSync(join(root, path), join(stage, manifest.name, path))
-  }
+  copyPackageFiles(join(stage, manifest.name))
   writeManifest(join(stage, manifest.name), releasedManifest())
   return manifest.name
 }

@@ -120,6 +120,78 @@ jobs:
           docker run --rm --security-opt seccomp=unconfined --volume "$PWD:/package" ${{ matrix.image }}
           sh -c '${{ matrix.setup }} && node /package/scripts/test-binary.mjs'
 
+  # The tarball for every desktop, cross-built by the same command that anyone can run.
+  tarball:
+    if: github.event_name == 'push'
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - uses: mamba-org/setup-micromamba@v2
+      - run: npm run pack:all
+      - uses: actions/upload-artifact@v4
+        with:
+          name: tarball
+          path: dsh-stream-guard-*-all.tgz
+          if-no-files-found: error
+      - run: npm ci --ignore-scripts
+      - name: Inspect every binary
+        run: npm run proofs -- --tarball dsh-stream-guard-*-all.tgz binaries
+
+  test-tarball:
+    name: test the tarball on ${{ matrix.platform }}
+    needs: tarball
+    runs-on: ${{ matrix.runner }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { platform: win32-x64-msvc, runner: windows-2025 }
+          - { platform: win32-arm64-msvc, runner: windows-11-arm }
+          - { platform: darwin-x64, runner: macos-15-intel }
+          - { platform: darwin-arm64, runner: macos-15 }
+          - { platform: linux-x64-gnu, runner: ubuntu-24.04 }
+          - { platform: linux-arm64-gnu, runner: ubuntu-24.04-arm }
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+      - uses: actions/download-artifact@v5
+        with:
+          name: tarball
+      - name: Take this platform's binary from the tarball
+        run: tar -xzf dsh-stream-guard-*-all.tgz --strip-components=1 package/dsh-stream-guard.${{ matrix.platform }}.node
+      - run: npm ci --ignore-scripts
+      - run: node scripts/test-binary.mjs
+      - name: Install it as a library, and as a plugin of the real DSH
+        run: node --test --test-concurrency=1 __test__/package/tarball.test.mjs __test__/host/install.test.mjs
+
+  # Apart from `publish`, so that a release has its tarball whether or not a registry takes the packages.
+  attach:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [check, test-tarball]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          name: tarball
+      - name: Attach the tarball to the tag's release
+        run: |
+          tarball="dsh-stream-guard-${GITHUB_REF_NAME#v}-all.tgz"
+          test -f "$tarball" || { echo "The tag is not the package's version."; exit 1; }
+          [[ "$GITHUB_REF_NAME" == *-* ]] && prerelease=true || prerelease=false
+          gh release view "$GITHUB_REF_NAME" >/dev/null 2>&1 ||
+            gh release create "$GITHUB_REF_NAME" --verify-tag --prerelease="$prerelease" --notes "See CHANGELOG.md."
+          gh release upload "$GITHUB_REF_NAME" "$tarball" --clobber
+
   publish:
     if: startsWith(github.ref, 'refs/tags/v')
     needs: [check, test, test-in-container]
@@ -133,6 +205,7 @@ jobs:
         run: test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"
       - uses: actions/download-artifact@v5
         with:
+          pattern: "*-*" # The platforms' binaries, without the tarball.
           path: ${{ runner.temp }}/binaries
           merge-multiple: true
       - name: Publish to npm's default registry

@@ -3,8 +3,14 @@ import { cpSync, existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync }
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { binaryName, currentPlatform } from '../../lib/native.js'
-import { root } from '../../scripts/addon.mjs'
-import { manifest, platformManifest, releasedManifest, writeManifest } from '../../scripts/manifests.mjs'
+import { desktops, root } from '../../scripts/addon.mjs'
+import {
+  bundledManifest,
+  manifest,
+  platformManifest,
+  releasedManifest,
+  writeManifest,
+} from '../../scripts/manifests.mjs'
 import { runScript, scratchFolder } from './project.mjs'
 
 const platform = currentPlatform()
@@ -29,11 +35,12 @@ function addPlatformPackage(project, changes) {
 }
 
 /** Requiring the package must work in every case; only a class may throw. */
-function useLibrary(project, before = '') {
+function runLibrary(project, before = '') {
   const script = `${before}
     const { StreamGuard } = require('dsh-stream-guard')
     try { console.log(new StreamGuard().push('works')) } catch (error) { console.log(error.code, error.message) }`
-  return runScript(script, project, { LOCALAPPDATA: project })
+  // The package's dependencies come from the checkout.
+  return runScript(script, project, { LOCALAPPDATA: project, NODE_PATH: join(root, 'node_modules') })
 }
 
 const pretend = (values) =>
@@ -44,11 +51,19 @@ const pretend = (values) =>
 test("the platform's package is loaded", async (t) => {
   const project = install(t)
   addPlatformPackage(project)
-  assert.equal(await useLibrary(project), 'works')
+  assert.equal(await runLibrary(project), 'works')
+})
+
+test('a tarball with every binary loads the one that fits', async (t) => {
+  const project = install(t, bundledManifest())
+  const folder = join(project, 'node_modules', manifest.name)
+  for (const each of desktops) writeFileSync(join(folder, binaryName(each)), 'for another platform')
+  cpSync(binary, join(folder, binaryName(platform)))
+  assert.equal(await runLibrary(project), 'works')
 })
 
 test('a missing platform package is named, with the remedy', async (t) => {
-  const message = await useLibrary(install(t))
+  const message = await runLibrary(install(t))
   assert.ok(
     message.startsWith(`STREAM_GUARD_NO_BINARY dsh-stream-guard has no usable binary for ${platform}:`),
     message,
@@ -57,12 +72,12 @@ test('a missing platform package is named, with the remedy', async (t) => {
 })
 
 test('a platform with no prebuilt binary is told to build one', async (t) => {
-  const message = await useLibrary(install(t), pretend({ platform: 'freebsd', arch: 'riscv64' }))
+  const message = await runLibrary(install(t), pretend({ platform: 'freebsd', arch: 'riscv64' }))
   assert.match(message, /for freebsd-riscv64: none is prebuilt.*install Rust/)
 })
 
 test("another machine's tarball is told to be built here", async (t) => {
-  const message = await useLibrary(install(t, manifest), pretend({ platform: 'android', arch: 'arm64' }))
+  const message = await runLibrary(install(t, manifest), pretend({ platform: 'android', arch: 'arm64' }))
   assert.match(message, /for android-arm64: this copy was not built for it.*npm pack/)
 })
 
@@ -71,20 +86,28 @@ test('musl is told from glibc by what the process has loaded', async (t) => {
   const withMaps = (line) => `${pretend({ platform: 'linux', arch: 'x64' })}
     const fs = require('fs'), { readFileSync } = fs
     fs.readFileSync = (file, ...rest) => (file === '/proc/self/maps' ? '${line}' : readFileSync(file, ...rest))`
-  assert.match(await useLibrary(project, withMaps('7f00 r-xp /lib/ld-musl-x86_64.so.1')), /for linux-x64-musl:/)
-  assert.match(await useLibrary(project, withMaps('7f00 r-xp /usr/lib/libc.so.6')), /for linux-x64-gnu:/)
+  const libraries = {
+    '/lib/ld-musl-x86_64.so.1': 'musl',
+    '/usr/lib/libc.so': 'musl',
+    '/usr/lib/libc.so (deleted)': 'musl',
+    '/usr/lib/libc.so.6': 'gnu',
+    '/lib64/libc-2.17.so': 'gnu',
+  }
+  for (const [file, abi] of Object.entries(libraries)) {
+    assert.match(await runLibrary(project, withMaps(`7f00 r-xp ${file}`)), new RegExp(`for linux-x64-${abi}:`), file)
+  }
 })
 
 test("another release's binary is refused", async (t) => {
   const project = install(t)
   addPlatformPackage(project, { version: '0.0.1' })
-  assert.match(await useLibrary(project), /needs dsh-stream-guard-\S+ and found 0\.0\.1\. Reinstall/)
+  assert.match(await runLibrary(project), /needs dsh-stream-guard-\S+ and found 0\.0\.1\. Reinstall/)
 })
 
 test('a damaged binary is named, with the remedy', async (t) => {
   const project = install(t)
   writeFileSync(addPlatformPackage(project), 'not a binary')
-  assert.match(await useLibrary(project), /^STREAM_GUARD_NO_BINARY .*\.node does not load \(.+\)\. Reinstall/s)
+  assert.match(await runLibrary(project), /^STREAM_GUARD_NO_BINARY .*\.node does not load \(.+\)\. Reinstall/s)
 })
 
 /** Loads the binary as Windows does, and returns the file that was loaded. */

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { parse } from 'yaml'
-import { platforms, root } from '../../scripts/addon.mjs'
-import { manifest, platformManifest, releasedManifest } from '../../scripts/manifests.mjs'
+import { desktops, platforms, root } from '../../scripts/addon.mjs'
+import { bundledManifest, manifest, platformManifest, releasedManifest } from '../../scripts/manifests.mjs'
 
 const read = (...path) => readFileSync(join(root, ...path), 'utf8')
 const names = Object.keys(platforms).sort()
@@ -20,17 +20,27 @@ test('the workflow builds and tests every platform', () => {
   const covered = (...ids) => ids.flatMap((id) => jobs[id].strategy.matrix.include.map((row) => row.platform)).sort()
   assert.deepEqual(covered('build'), names)
   assert.deepEqual(covered('test', 'test-in-container'), names)
+  assert.deepEqual(covered('test-tarball'), desktops.filter((name) => !name.endsWith('musl')).sort())
 })
 
-test('an install runs no script and brings in no other package', () => {
+test('an install runs no script, and from a registry takes one platform package', () => {
   assert.deepEqual(
     Object.keys(manifest.scripts).filter((name) => name.endsWith('install')),
     [],
   )
-  const { scripts, dependencies, peerDependencies, optionalDependencies } = releasedManifest()
-  assert.deepEqual([scripts, dependencies, peerDependencies], [undefined, undefined, undefined])
+  for (const { scripts, peerDependencies } of [releasedManifest(), bundledManifest()]) {
+    assert.deepEqual([scripts, peerDependencies], [undefined, undefined])
+  }
   assert.deepEqual(
-    Object.keys(optionalDependencies).sort(),
+    Object.keys(releasedManifest().optionalDependencies).sort(),
     names.map((name) => `dsh-stream-guard-${name}`),
   )
+})
+
+test('no dependency runs a script or is tied to a platform, since one tarball takes them to every desktop', () => {
+  const { packages } = JSON.parse(read('package-lock.json'))
+  const unfit = Object.entries(packages).filter(
+    ([path, { dev, hasInstallScript, os, cpu }]) => path && !dev && (hasInstallScript || os || cpu),
+  )
+  assert.deepEqual(unfit, [])
 })

@@ -2,17 +2,28 @@ import assert from 'node:assert/strict'
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { packedTarball, root } from '../support/install.mjs'
-import { assertLibraryWorks, createProject, shell } from './project.mjs'
+import { binaryName, currentPlatform } from '../../lib/native.js'
+import { root } from '../../scripts/addon.mjs'
+import { manifest } from '../../scripts/manifests.mjs'
+import { packBundle } from '../../scripts/packing.mjs'
+import { assertLibraryWorks, createProject, scratchFolder, shell } from './project.mjs'
 import { assertTypesFit } from './types.mjs'
 
-test('the tarball, installed outside the checkout', async (t) => {
-  const project = createProject(t)
-  await shell(`npm install --offline --no-audit "${packedTarball()}"`, project)
+test('the tarball, installed outside the checkout with no network and an empty cache', async (t) => {
+  const [project, downloads] = [createProject(t), scratchFolder(t)]
+  const tarball = join(downloads, 'bundle.tgz')
+  packBundle([join(root, binaryName(currentPlatform()))], tarball)
+  await shell(`npm install --offline --no-audit --cache "${join(downloads, 'cache')}" "${tarball}"`, project)
 
-  await t.test('needs no other package', () => {
+  await t.test('holds its dependencies itself', async () => {
     const installed = readdirSync(join(project, 'node_modules')).filter((name) => !name.startsWith('.'))
-    assert.deepEqual(installed, ['dsh-stream-guard'])
+    assert.deepEqual(installed, [manifest.name])
+    // `npm ls` fails if a package at any depth is missing or has the wrong version.
+    const { dependencies } = JSON.parse((await shell('npm ls --all --json', project)).stdout)
+    assert.deepEqual(
+      Object.keys(dependencies[manifest.name].dependencies ?? {}).sort(),
+      Object.keys(manifest.dependencies ?? {}).sort(),
+    )
   })
 
   await t.test('runs through require and import, and as a command', () => assertLibraryWorks(project))
