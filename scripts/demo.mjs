@@ -1,7 +1,8 @@
 // `npm run demo`: a loop and a leak in the real DSH, without the guard and with it. The model is scripted.
 import { buildAddon } from '../__test__/support/install.mjs'
+import { HOST_ROUTES, SKIPPED } from '../__test__/support/routes.mjs'
 import { ANSWER, LEAK, LOOP, READ_CALL } from '../__test__/support/samples.mjs'
-import { runTask, TASK } from '../__test__/support/task.mjs'
+import { isNotice, runTask, TASK } from '../__test__/support/task.mjs'
 
 const SHOWN_LINES = 7
 const SCENES = {
@@ -18,7 +19,7 @@ function show(label, text) {
 
 /** @param {{ type: string, data: any }} event */
 function showEvent({ type, data }) {
-  if (type === 'user/message' && data.source.plugin === 'stream-guard') show('guard', data.source.summary)
+  if (isNotice({ type, data })) show('guard', data.source.summary)
   if (type !== 'assistant/message') return
   for (const block of data.message.content) {
     if (block.type === 'tool-call') show('tool', `${block.name} ${block.arguments}`)
@@ -26,10 +27,13 @@ function showEvent({ type, data }) {
   }
 }
 
+const route = HOST_ROUTES.at(-1)
+if (!route) throw new Error(`No host can run:\n${SKIPPED.join('\n')}`)
 buildAddon()
+console.log(`DSH ${route.host.version}, with a scripted model`)
 for (const [title, script] of Object.entries(SCENES)) {
   for (const guard of [false, true]) {
-    const run = await runTask(script, { guard, files: { 'notes.txt': 'The config is written last.' } })
+    const run = await runTask(script, { route, guard, files: { 'notes.txt': 'The config is written last.' } })
     const finished = run.stdout.trim() === ANSWER
     console.log(`\n${title}, ${guard ? 'with' : 'without'} the guard`)
     show('user', TASK)

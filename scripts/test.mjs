@@ -5,7 +5,8 @@ import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { run } from 'node:test'
 import { spec } from 'node:test/reporters'
-import { buildAddon, installHost, installPackages, packedTarball, root } from '../__test__/support/install.mjs'
+import { buildAddon, installPackages, packedTarball, root } from '../__test__/support/install.mjs'
+import { ROUTES, SKIPPED } from '../__test__/support/routes.mjs'
 
 /**
  * Node 20 takes no patterns, and a recursive listing would walk the installed host.
@@ -33,7 +34,7 @@ async function runNodeTests() {
 installPackages()
 buildAddon()
 // Test files run side by side, so what they share is made first.
-installHost()
+for (const { host } of ROUTES) host.install()
 packedTarball()
 
 const results = {
@@ -42,4 +43,5 @@ const results = {
 }
 console.log()
 for (const [suite, passed] of Object.entries(results)) console.log(`${suite}: ${passed ? 'passed' : 'FAILED'}`)
+for (const reason of SKIPPED) console.log(reason)
 process.exitCode = Object.values(results).every(Boolean) ? 0 : 1

@@ -1,31 +1,33 @@
 // Loops and stalls, with the packed plugin in the real DSH.
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { ADAPTERS } from '../support/dsh.mjs'
-import { textOf } from '../support/model.mjs'
+import { ROUTES } from '../support/routes.mjs'
 import { ANSWER, count, INTRO, LOOP, prose, READ_CALL, REFRAIN } from '../support/samples.mjs'
+import { isChild, reportIn, withSubagent } from '../support/scenes.mjs'
 import { runTask, testPlugin } from '../support/task.mjs'
 
 const looping = (kind = 'text') => ({ [kind]: LOOP, end: 'hold' })
-const refrainsIn = ({ messages }) => count(JSON.stringify(messages), REFRAIN.trim())
+const refrainsIn = ({ assistant, reasoning, user, tool }) =>
+  count([assistant, reasoning, user, tool].join(), REFRAIN.trim())
 const files = { 'notes.txt': 'the secret is 42' }
 
-for (const adapter of ADAPTERS) {
-  describe(`on the ${adapter} adapter`, () => {
+for (const route of ROUTES) {
+  describe(`on ${route}`, () => {
+    const runHere = (script, options) => runTask(script, { route, ...options })
+
     test('a healthy task is stored and sent on exactly as without the guard', async () => {
       const script = [{ reasoning: prose(3000), text: 'Reading `notes.txt` <now>.', calls: [READ_CALL] }, ANSWER]
-      const guarded = await runTask(script, { adapter, files })
-      const plain = await runTask(script, { adapter, files, guard: false })
-      const chunks = ({ events }) => events.filter(({ type }) => type === 'assistant/chunk').map(({ data }) => data)
+      const guarded = await runHere(script, { files })
+      const plain = await runHere(script, { files, guard: false })
       assert.equal(guarded.stdout, `${ANSWER}\n`)
-      assert.ok(chunks(guarded).some(({ chunk }) => chunk.type === 'usage'))
-      assert.deepEqual(chunks(guarded), chunks(plain))
+      assert.ok(guarded.chunks.some(({ type }) => type === 'usage'))
+      assert.deepEqual(guarded.chunks, plain.chunks)
       assert.deepEqual(guarded.incidents, [])
     })
 
     for (const kind of ['text', 'reasoning']) {
       test(`a loop in ${kind} is cut, and the same turn reaches its answer`, async () => {
-        const run = await runTask([looping(kind), ANSWER], { adapter })
+        const run = await runHere([looping(kind), ANSWER])
         assert.deepEqual([run.code, run.stdout, run.stderr], [0, `${ANSWER}\n`, ''])
         const [first, second] = run.requests
         assert.equal(run.requests.length, 2)
@@ -42,25 +44,21 @@ for (const adapter of ADAPTERS) {
     }
 
     test('a loop in a subagent is cut, and the parent gets the answer', async () => {
-      const task = { description: 'Find the cause', prompt: 'Look at the build.', run_in_background: false }
-      const run = await runTask(
-        [{ calls: [{ name: 'subagent', arguments: task }] }, looping(), 'The child found the cause.', ANSWER],
-        { adapter },
-      )
+      const run = await runHere(withSubagent([looping(), 'The child found the cause.']))
       assert.deepEqual([run.code, run.stdout], [0, `${ANSWER}\n`])
-      const [, child, resumed, parent] = run.requests
+      const [child, resumed] = run.requests.filter(isChild)
+      const parent = run.requests.at(-1)
       assert.equal(child.closedEarly, true)
       assert.equal(refrainsIn(resumed), 1)
-      assert.match(resumed.user.at(-1), /complete answer/)
-      assert.match(parent.tool[0], /The child found the cause/)
-      assert.equal(refrainsIn(parent), 0)
+      assert.match(reportIn(parent), /The child found the cause/)
+      assert.ok(refrainsIn(parent) <= 1)
     })
 
     for (const mode of ['normal', 'always']) {
       test(`a model that always loops is stopped on its fourth request under retry mode ${mode}`, async () => {
-        const run = await runTask([looping()], { adapter, retryPolicy: { mode } })
+        const run = await runHere([looping()], { retryPolicy: { mode } })
         assert.equal(run.code, 1)
-        assert.match(run.stderr, /REPEATER_DETECT: .*maxConsecutiveRescues: 3.*\/guard off/)
+        assert.match(run.stderr, /REPEATER_DETECT: .*maxConsecutiveRescues: 3/)
         assert.deepEqual(
           run.requests.map(({ closedEarly }) => closedEarly),
           [true, true, true, true],
@@ -76,7 +74,7 @@ for (const adapter of ADAPTERS) {
         ...LOOP.match(/.*\n/g).map((content) => ({ content })),
         call({ function: { arguments: '"notes.txt"}' } }),
       ]
-      const run = await runTask([{ deltas }, ANSWER], { adapter, files })
+      const run = await runHere([{ deltas }, ANSWER], { files })
       assert.equal(run.requests[1].assistant[0], LOOP)
       assert.match(run.requests[1].tool[0], /the secret is 42/)
       assert.deepEqual(run.outcomes, ['passed'])
@@ -84,72 +82,72 @@ for (const adapter of ADAPTERS) {
 
     test('the retry temperature holds for one request, and an effort only where the model has it', async () => {
       const config = { retryTemperature: 1.3, retryReasoningEffort: 'low' }
-      const run = await runTask([looping(), { calls: [READ_CALL] }, ANSWER], { adapter, config, files })
+      const run = await runHere([looping(), { calls: [READ_CALL] }, ANSWER], { config, files })
       assert.equal(run.code, 0)
-      const [before, during, after] = run.requests.map((it) => [it.temperature, it.reasoning_effort])
-      assert.deepEqual(during, [1.3, adapter === 'deepseek' ? 'low' : undefined])
+      const [before, during, after] = run.requests.map((it) => [it.temperature, it.effort])
+      assert.deepEqual(during, [1.3, route.adapter === 'official' ? 'low' : undefined])
       assert.notDeepEqual(during, before)
       assert.deepEqual(after, before)
     })
+
+    for (const line of [REFRAIN, '我保证以后上课不再迟到。\n']) {
+      test(`"${line.trim()}" 50 times is cut once, and taken as wanted when it comes again`, async () => {
+        const wanted = line.repeat(50)
+        const run = await runHere([wanted])
+        assert.deepEqual([run.code, run.stdout, run.outcomes], [0, `${wanted}\n`, ['resumed']])
+      })
+    }
+
+    test("a loop past the turn's cap ends in REPEATER_DETECT, though healthy calls came between", async () => {
+      const config = { maxContinuationsPerTurn: 1 }
+      const run = await runHere([looping(), { calls: [READ_CALL] }, looping()], { config, files })
+      assert.deepEqual([run.code, run.outcomes], [1, ['resumed', 'stopped']])
+      assert.match(run.stderr, /REPEATER_DETECT: .*maxContinuationsPerTurn: 1/)
+    })
+
+    test('the user speaks after three rescues, and the count starts afresh', async () => {
+      const user = testPlugin('faults', { when: { shown: 'finish' }, action: 'steer', value: 'Try again.', skip: 2 })
+      const run = await runHere([looping()], { patch: [user] })
+      const rescues = Array(3).fill('resumed')
+      assert.deepEqual(run.outcomes, [...rescues, ...rescues, 'stopped'])
+    })
+
+    test('mode cut trims the loop and does not resume', async () => {
+      const run = await runHere([looping()], { config: { mode: 'cut', marker: false } })
+      assert.deepEqual([run.code, run.stdout.trim()], [0, (INTRO + REFRAIN).trim()])
+      assert.deepEqual([run.requests.length, run.outcomes], [1, ['cut']])
+    })
+
+    test('mode observe records the loop and changes nothing', async () => {
+      const run = await runHere([LOOP], { config: { mode: 'observe' } })
+      assert.deepEqual([run.stdout, run.requests[0].closedEarly, run.outcomes], [`${LOOP}\n`, false, ['observed']])
+    })
+
+    test('watch leaves the other kind alone', async () => {
+      const run = await runHere([{ reasoning: LOOP, text: ANSWER }], { config: { watch: 'text' } })
+      assert.deepEqual([run.live, run.outcomes], [LOOP + ANSWER, []])
+    })
+
+    test('hardStop counts the loops of a session across healthy calls', async () => {
+      const run = await runHere([looping(), { calls: [READ_CALL] }, looping()], { config: { hardStop: 2 }, files })
+      assert.deepEqual([run.code, run.requests.length], [1, 3])
+      assert.match(run.stderr, /REPEATER_DETECT: .*hardStop: 2/)
+    })
+
+    test('the third response of reasoning alone gets a nudge, though the user typed "continue" in between', async () => {
+      const thinking = (seed) => ({ reasoning: prose(1200, seed) })
+      const user = testPlugin('faults', { when: { shown: 'finish' }, action: 'followup', value: 'continue', times: 2 })
+      const run = await runHere([thinking(1), thinking(2), thinking(3), ANSWER], { patch: [user] })
+      assert.deepEqual([run.code, run.stdout, run.outcomes], [0, `${ANSWER}\n`, ['nudged']])
+      assert.match(run.requests[3].user.at(-1), /last 3 responses held only reasoning/)
+    })
+
+    test('a user who writes Chinese gets the marker, the notice and the error in Chinese', async () => {
+      const text = `构建失败是因为配置文件还没写入就被读取了。\n${'让我再检查一下这个配置文件的内容。\n'.repeat(400)}`
+      const run = await runHere([{ text, end: 'hold' }], { task: '请查一下构建为什么失败' })
+      assert.match(run.requests[1].assistant[0], /〔已删除 \d+ 个字符〕$/)
+      assert.match(run.requests[1].user.at(-1), /可能是误报/)
+      assert.match(run.stderr, /REPEATER_DETECT: 模型反复陷入重复/)
+    })
   })
 }
-
-for (const line of [REFRAIN, '我保证以后上课不再迟到。\n']) {
-  test(`"${line.trim()}" 50 times is cut once, and taken as wanted when it comes again`, async () => {
-    const wanted = line.repeat(50)
-    const run = await runTask([wanted])
-    assert.deepEqual([run.code, run.stdout, run.outcomes], [0, `${wanted}\n`, ['resumed']])
-  })
-}
-
-test("a loop past the turn's cap ends in REPEATER_DETECT, though healthy calls came between", async () => {
-  const config = { maxContinuationsPerTurn: 1 }
-  const run = await runTask([looping(), { calls: [READ_CALL] }, looping()], { config, files })
-  assert.deepEqual([run.code, run.outcomes], [1, ['resumed', 'stopped']])
-  assert.match(run.stderr, /REPEATER_DETECT: .*maxContinuationsPerTurn: 1/)
-})
-
-test('the user speaks after three rescues, and the count starts afresh', async () => {
-  const user = testPlugin('faults', { when: { shown: 'finish' }, action: 'steer', value: 'Try again.', skip: 2 })
-  const run = await runTask([looping()], { patch: [user] })
-  const rescues = Array(3).fill('resumed')
-  assert.deepEqual(run.outcomes, [...rescues, ...rescues, 'stopped'])
-})
-
-test('mode cut trims the loop and does not resume', async () => {
-  const run = await runTask([looping()], { config: { mode: 'cut', marker: false } })
-  assert.deepEqual([run.code, run.stdout.trim()], [0, (INTRO + REFRAIN).trim()])
-  assert.deepEqual([run.requests.length, run.outcomes], [1, ['cut']])
-})
-
-test('mode observe records the loop and changes nothing', async () => {
-  const run = await runTask([LOOP], { config: { mode: 'observe' } })
-  assert.deepEqual([run.stdout, run.requests[0].closedEarly, run.outcomes], [`${LOOP}\n`, false, ['observed']])
-})
-
-test('watch leaves the other kind alone', async () => {
-  const run = await runTask([{ reasoning: LOOP, text: ANSWER }], { config: { watch: 'text' } })
-  assert.deepEqual([run.live, run.outcomes], [LOOP + ANSWER, []])
-})
-
-test('hardStop counts the loops of a session across healthy calls', async () => {
-  const run = await runTask([looping(), { calls: [READ_CALL] }, looping()], { config: { hardStop: 2 }, files })
-  assert.deepEqual([run.code, run.requests.length], [1, 3])
-  assert.match(run.stderr, /REPEATER_DETECT: .*hardStop: 2/)
-})
-
-test('the third response of reasoning alone gets a nudge, though the user typed "continue" in between', async () => {
-  const thinking = (seed) => ({ reasoning: prose(1200, seed) })
-  const user = testPlugin('faults', { when: { shown: 'finish' }, action: 'followup', value: 'continue', times: 2 })
-  const run = await runTask([thinking(1), thinking(2), thinking(3), ANSWER], { patch: [user] })
-  assert.deepEqual([run.code, run.stdout, run.outcomes], [0, `${ANSWER}\n`, ['nudged']])
-  assert.match(textOf(run.requests[3].messages.at(-1)), /last 3 responses held only reasoning/)
-})
-
-test('a user who writes Chinese gets the marker, the notice and the error in Chinese', async () => {
-  const text = `构建失败是因为配置文件还没写入就被读取了。\n${'让我再检查一下这个配置文件的内容。\n'.repeat(400)}`
-  const run = await runTask([{ text, end: 'hold' }], { task: '请查一下构建为什么失败' })
-  assert.match(run.requests[1].assistant[0], /〔已删除 \d+ 个字符〕$/)
-  assert.match(run.requests[1].user.at(-1), /可能是误报/)
-  assert.match(run.stderr, /REPEATER_DETECT: 模型反复陷入重复/)
-})

@@ -1,19 +1,22 @@
 // @ts-nocheck
 // Gets a checkout ready for tests: its packages, the addon, the tarball, and the pinned Node, pnpm and DSH.
 import { execFileSync, execSync } from 'node:child_process'
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { delimiter, dirname, join } from 'node:path'
+import { createHash } from 'node:crypto'
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { delimiter, dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
 export const root = fileURLToPath(new URL('../..', import.meta.url))
 export const cache = join(root, '.cache', 'host')
+/** Where the hosts are installed. Several checkouts can share one folder. */
+export const hostsFolder = resolve(process.env.STREAM_GUARD_HOSTS_FOLDER || join(root, '.cache', 'hosts'))
 const runtime = join(root, '__test__', 'host', 'runtime')
 const dsh = join(root, '__test__', 'host', 'dsh')
 
 const NPM_CI = 'npm ci --ignore-scripts --no-audit --no-fund --loglevel=error'
 
-let host
-let tarball
+let tools
+let tarball = process.env.STREAM_GUARD_TARBALL
 
 export function installPackages() {
   install(root, 'package-lock.json', `${NPM_CI} --include=dev`, process.env)
@@ -24,22 +27,47 @@ export function buildAddon() {
   execFileSync(process.execPath, [join(root, 'scripts', 'build.mjs')], { stdio: 'inherit' })
 }
 
-/** Installs what is missing. Returns the `node` to run, DSH's entry `bin`, and an `env` with Node and pnpm on its path. */
-export function installHost() {
-  if (host) return host
+/** Installs the pinned Node and pnpm. Returns that `node`, and an `env` with both on its path. */
+export function installTools() {
+  if (tools) return tools
   install(runtime, 'package-lock.json', NPM_CI, process.env)
   const node = pinnedNode()
   // Windows spells it `Path`, and a second spelling beside it would be ignored.
   const key = Object.keys(process.env).find((name) => name.toUpperCase() === 'PATH')
   const path = [dirname(node), join(runtime, 'node_modules', '.bin'), process.env[key]].join(delimiter)
   const inherited = Object.entries(process.env).filter(([name]) => !/^(DSH_|DEEPSEEK_|NODE_TEST_)/.test(name))
-  const env = { ...Object.fromEntries(inherited), [key]: path }
-  install(dsh, 'pnpm-lock.yaml', 'pnpm install --frozen-lockfile --config.confirm-modules-purge=false', env)
-  host = { node, env, bin: join(dsh, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js') }
-  return host
+  tools = { node, env: { ...Object.fromEntries(inherited), [key]: path } }
+  return tools
 }
 
-/** Runs `npm pack`, once in a process. The tarball's folder is named after its content. */
+/** Installs DSH 0.1.0 from npm. Returns its entry `bin`, with the `node` and `env` of `installTools`. */
+export function installHost() {
+  const { node, env } = installTools()
+  const folder = installOnce('npm', readFileSync(join(dsh, 'pnpm-lock.yaml')), (draft) => {
+    for (const name of ['package.json', 'pnpm-lock.yaml', 'pnpm-workspace.yaml']) {
+      cpSync(join(dsh, name), join(draft, name))
+    }
+    execSync('pnpm install --frozen-lockfile', { cwd: draft, env, stdio: ['ignore', 2, 2] })
+  })
+  return { node, env, bin: join(folder, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js') }
+}
+
+/** The folder of a host, named after what `pins` it. If it is missing, `fill(draft)` makes it. */
+export function installOnce(name, pins, fill) {
+  const folder = join(hostsFolder, `${name}-${createHash('sha256').update(pins).digest('hex').slice(0, 12)}`)
+  if (existsSync(folder)) return folder
+  mkdirSync(hostsFolder, { recursive: true })
+  const draft = mkdtempSync(join(hostsFolder, 'draft-'))
+  try {
+    fill(draft)
+    publish(draft, folder)
+  } finally {
+    rmSync(draft, { recursive: true, force: true })
+  }
+  return folder
+}
+
+/** Runs `npm pack`, once for this process and its children. The tarball's folder is named after its content. */
 export function packedTarball() {
   if (tarball) return tarball
   mkdirSync(cache, { recursive: true })
@@ -48,6 +76,7 @@ export function packedTarball() {
   const [{ filename, shasum }] = JSON.parse(output)
   publish(draft, join(cache, shasum))
   tarball = join(cache, shasum, filename)
+  process.env.STREAM_GUARD_TARBALL = tarball
   return tarball
 }
 

@@ -1,23 +1,16 @@
 // A DSH plugin for tests: does from inside the host what a user or another plugin could do at the worst moment.
-import { randomUUID } from 'node:crypto'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
+import { userMessage } from './user.mjs'
 
-export const inject = ['agents', 'settings', 'loader']
-
-const userMessage = (text) => ({
-  id: randomUUID(),
-  role: 'user',
-  content: [{ type: 'text', text }],
-  source: { kind: 'user' },
-})
+export const inject = ['agents', 'loader']
 
 const ACTIONS = {
   nothing() {},
   stop: (_, agent) => agent.cancel({ kind: 'user' }),
   steer: (_, agent, text) => agent.steer(userMessage(text)),
   followup: (_, agent, text) => agent.followup(userMessage(text)),
-  reconfigure: (ctx, _, values) => ctx.settings.update('stream-guard', values),
+  reconfigure: (ctx, _, values) => ctx.get('settings').update('stream-guard', values),
   reload: (ctx, _, config) => guardEntry(ctx).update({ config }),
   unload: (ctx) => guardEntry(ctx).update({ disabled: true }),
   breakAddon() {
