@@ -20,4 +20,8 @@ export interface Addon {
   /** Returns the exit code. */
   runCommand(argv: string[]): number
   appendIncident(home: string, line: string): Promise<void>
+  /** Takes a `Query` of `src/incidents/query.rs` and gives its answer, both as JSON. */
+  readIncidents(home: string, query: string): Promise<string>
+  dshHome(setting: string | undefined): string
+  escapeForTerminal(text: string): string
 }

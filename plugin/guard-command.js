@@ -1,10 +1,15 @@
 // The /guard command. The host shows its answer to the user and does not send it to the model.
 const { native } = require('../lib/native.js')
+const { createAllowList } = require('./incidents/allowed.js')
+const { ACTIONS, wasLeftInPlace } = require('./incidents/vocabulary.js')
+const { folder } = require('./incidents.js')
 const { lineage } = require('./lineage.js')
 const { messageOf } = require('./messages.js')
 
 /** @import { Agent } from './dsh' */
-/** @typedef {ReturnType<typeof import('./incidents.js').createIncidentLog>} IncidentLog */
+/** @import { IncidentLog } from './incidents.js' */
+/** @typedef {ReturnType<typeof registerGuardCommand>} GuardCommand */
+/** @typedef {'zh' | 'en'} Language */
 
 const ENGLISH = {
   description: 'Stream guard: see what it did, or pause it for this session',
@@ -13,21 +18,12 @@ const ENGLISH = {
   off: 'Stream guard is off for this session. /guard on turns it back on.',
   disabled: 'Stream guard is switched off in its settings. Turn it on from the Plugins page.',
   inert: (/** @type {string} */ reason) => `Stream guard cannot run. ${reason}`,
+  unreadable: (/** @type {string} */ reason) => `The incident log cannot be read: ${reason}`,
   none: 'No incidents in this session.',
   total: (/** @type {number} */ count) => `${count} ${count === 1 ? 'incident' : 'incidents'} in this session:`,
   modes: { rescue: 'cut and resume', cut: 'cut only', observe: 'observe' },
-  actions: {
-    observed: 'observed',
-    cut: 'cut',
-    resumed: 'cut and resumed',
-    stopped: 'turn stopped',
-    removed: 'markup removed',
-    continued: 'continued',
-    recovered: 'call recovered',
-    retried: 'retried',
-    nudged: 'nudged',
-    passed: 'let through',
-  },
+  actions: ACTIONS.en,
+  earlier: (/** @type {number} */ count) => `  ${count} earlier, not listed`,
   seeLast: '/guard last shows the latest text.',
   log: (/** @type {string} */ file) => `Incident log: ${file}`,
   logOff: 'The incident log is off.',
@@ -47,21 +43,12 @@ const CHINESE = {
   off: '输出守卫已在本会话中关闭。输入 /guard on 重新开启。',
   disabled: '输出守卫已在设置中关闭。请在插件页面中开启。',
   inert: (reason) => `输出守卫无法运行。${reason}`,
+  unreadable: (reason) => `无法读取事件日志：${reason}`,
   none: '本会话没有事件。',
   total: (count) => `本会话共 ${count} 起事件：`,
   modes: { rescue: '切断并续跑', cut: '仅切断', observe: '仅观察' },
-  actions: {
-    observed: '仅记录',
-    cut: '已切断',
-    resumed: '已切断并续跑',
-    stopped: '已终止回合',
-    removed: '已清除标记',
-    continued: '已续跑',
-    recovered: '已恢复调用',
-    retried: '已重试',
-    nudged: '已提醒',
-    passed: '已放行',
-  },
+  actions: ACTIONS.zh,
+  earlier: (count) => `  另有更早的 ${count} 起未列出`,
   seeLast: '输入 /guard last 查看最近一次的内容。',
   log: (file) => `事件日志：${file}`,
   logOff: '事件日志已关闭。',
@@ -74,100 +61,170 @@ const CHINESE = {
 
 const WORDS = { en: ENGLISH, zh: CHINESE }
 
-/** Controls, which a terminal would obey, and the marks that reorder text. Tabs and line feeds stay. */
-const INVISIBLE = /[^\P{Cc}\t\n]|[\u2028-\u202e\u2066-\u2069]/gu
+/** How much of a removal `/guard last` shows. */
+const EXCERPT_CHARS = 1000
 
 /**
  * Model text, made inert: with a bar before every line it cannot pass for the guard's own words.
  * @param {string} text
  */
 function quote(text) {
-  const escaped = text
-    .replaceAll('\r\n', '\n')
-    .replace(INVISIBLE, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
+  const escaped = native().escapeForTerminal(text.replaceAll('\r\n', '\n'))
   return escaped.split('\n').map((line) => `│ ${line}`)
+}
+
+/** Why the addon does not load, if it does not. */
+function binaryProblem() {
+  try {
+    native()
+  } catch (error) {
+    return messageOf(error)
+  }
 }
 
 /**
  * @param {import('@deepseek-ai/cordis').Context} ctx
  * @param {object} parts
  * @param {() => import('./config.js').Settings} parts.settings
- * @param {{ of(agent?: Agent): 'zh' | 'en' }} parts.language
+ * @param {{ of(agent?: Agent): Language }} parts.language
  * @param {IncidentLog} parts.incidents
  */
 function registerGuardCommand(ctx, { settings, language, incidents }) {
+  const allowList = createAllowList(folder)
   /** @type {Set<string>} */
   const offSessions = new Set()
+  /** @type {Set<() => void>} */
+  const switchListeners = new Set()
+  /** @type {Language | undefined} The language of the page that was last opened. Only the browser knows it. */
+  let pageLanguage
+  /** @type {(() => void) | undefined} */
+  let relabel
+
   /** @param {Agent} agent */
   const isOff = (agent) => offSessions.size > 0 && lineage(ctx, agent).some((id) => offSessions.has(id))
+  /** @param {Agent} [agent] */
+  const wordsFor = (agent) => WORDS[(settings().language === 'auto' && pageLanguage) || language.of(agent)]
 
   /** @type {(agent: Agent, words: typeof ENGLISH) => string} */
   function state(agent, words) {
     const { enabled, mode } = settings()
     if (!enabled) return words.disabled
-    try {
-      native()
-    } catch (error) {
-      return words.inert(messageOf(error))
-    }
     return isOff(agent) ? words.off : words.on(words.modes[mode])
   }
 
-  /** @type {(agent: Agent, words: typeof ENGLISH) => string[]} */
-  function logState(agent, words) {
-    const { file, unwritten } = incidents.summary(agent)
-    if (!settings().incidentLog) return [words.logOff]
+  /** @type {(words: typeof ENGLISH) => string[]} */
+  function logState(words) {
+    const { file, on, unwritten } = incidents.status()
+    if (!on) return [words.logOff]
     return [words.log(file), ...(unwritten ? [words.unwritten(unwritten.count, unwritten.reason)] : [])]
   }
 
-  /** @type {Record<string, (agent: Agent, words: typeof ENGLISH) => string[]>} */
-  const answers = {
-    ''(agent, words) {
-      const { counts, last } = incidents.summary(agent)
-      const total = counts.reduce((sum, { count }) => sum + count, 0)
-      return [
-        `${state(agent, words)} ${total ? words.total(total) : words.none}`,
-        ...counts.map(({ rule, action, count }) => `  ${count} × ${rule}: ${words.actions[action]}`),
-        ...(last ? [words.seeLast] : []),
-        ...logState(agent, words),
-      ]
-    },
-    last(agent, words) {
-      const { last } = incidents.summary(agent)
-      if (!last) return [words.nothingRemoved]
-      const rest = last.chars - last.excerpt.length
-      // Swedish writes local time as 2027-01-02 09:30:00.
-      const time = new Date(last.time).toLocaleString('sv')
-      return [
-        `${(last.leftInPlace ? words.wouldRemove : words.removed)(last.chars)} (${last.rule}, ${time})`,
-        ...quote(last.excerpt),
-        ...(rest > 0 ? [words.more(rest), ...logState(agent, words)] : []),
-      ]
-    },
-    off(agent, words) {
-      offSessions.add(agent.session.header.id)
+  /** @type {(agent: Agent, words: typeof ENGLISH) => Promise<string[]>} */
+  async function summary(agent, words) {
+    const { incidents: listed, earlier } = await incidents.ofSession(agent.session.header.id)
+    /** @type {Map<string, number>} */
+    const counts = new Map()
+    for (const { rule, action } of listed) {
+      const label = native().escapeForTerminal(`${rule}: ${words.actions[action] ?? action}`)
+      counts.set(label, (counts.get(label) ?? 0) + 1)
+    }
+    return [
+      `${state(agent, words)} ${listed.length ? words.total(listed.length + earlier) : words.none}`,
+      ...Array.from(counts, ([label, count]) => `  ${count} × ${label}`),
+      ...(earlier ? [words.earlier(earlier)] : []),
+      ...(listed.some(({ removedChars }) => removedChars) ? [words.seeLast] : []),
+      ...logState(words),
+    ]
+  }
+
+  /** @type {(agent: Agent, words: typeof ENGLISH) => Promise<string[]>} */
+  async function lastRemoval(agent, words) {
+    const { incidents: listed } = await incidents.ofSession(agent.session.header.id)
+    const last = listed.findLast(({ removedChars }) => removedChars)
+    if (!last) return [words.nothingRemoved]
+    const excerpt = (await incidents.textOf(last, EXCERPT_CHARS)) ?? ''
+    const rest = last.removedChars - excerpt.length
+    // Swedish writes local time as 2027-01-02 09:30:00.
+    const time = new Date(last.time).toLocaleString('sv')
+    return [
+      `${(wasLeftInPlace(last) ? words.wouldRemove : words.removed)(last.removedChars)} (${last.rule}, ${time})`,
+      ...quote(excerpt),
+      ...(rest > 0 ? [words.more(rest), ...logState(words)] : []),
+    ]
+  }
+
+  /** @type {(agent: Agent, off: boolean) => void} */
+  function switchGuard({ session }, off) {
+    offSessions[off ? 'add' : 'delete'](session.header.id)
+    for (const listener of switchListeners) listener()
+  }
+
+  /** @type {(verb: string, agent: Agent, words: typeof ENGLISH) => string[] | Promise<string[]>} */
+  function answer(verb, agent, words) {
+    const problem = binaryProblem()
+    if (problem) return [words.inert(problem)]
+    if (verb === 'off' || verb === 'on') {
+      switchGuard(agent, verb === 'off')
       return [state(agent, words)]
-    },
-    on(agent, words) {
-      offSessions.delete(agent.session.header.id)
-      return [state(agent, words)]
-    },
+    }
+    const lines = verb === 'last' ? lastRemoval(agent, words) : summary(agent, words)
+    return lines.catch((error) => [state(agent, words), words.unreadable(messageOf(error))])
   }
 
   /** @param {{ agent: Agent, rawInput: string }} invocation */
-  function handler({ agent, rawInput }) {
-    const words = WORDS[language.of(agent)]
+  async function handler({ agent, rawInput }) {
+    const words = wordsFor(agent)
     const verb = rawInput.trim().toLowerCase()
-    if (!Object.hasOwn(answers, verb)) return { kind: 'error', text: words.usage }
-    return { kind: 'success', text: answers[verb](agent, words).join('\n') }
+    if (!['', 'last', 'off', 'on'].includes(verb)) return { kind: 'error', text: words.usage }
+    return { kind: 'success', text: (await answer(verb, agent, words)).join('\n') }
   }
 
+  // The host takes one fixed description, so the command is registered anew for another language.
   ctx.inject(['commands'], (scoped) => {
-    const { description } = WORDS[language.of()]
-    scoped.get('commands').register({ name: 'guard', description, input: { hint: 'last | off | on' }, handler })
+    function register() {
+      const { description } = WORDS[pageLanguage ?? language.of()]
+      return scoped
+        .get('commands')
+        .register({ name: 'guard', description, input: { hint: 'last | off | on' }, handler })
+    }
+    let unregister = register()
+    scoped.effect(() => {
+      relabel = () => {
+        unregister()
+        unregister = register()
+      }
+      return () => {
+        relabel = undefined
+      }
+    })
   })
 
-  return { isOff }
+  return {
+    isOff,
+    allowList,
+
+    /**
+     * The samples that the user has marked "This was not a loop", in this session or in one that delegated to it.
+     * @param {Agent} agent
+     */
+    allowed: (agent) => lineage(ctx, agent).flatMap((id) => allowList.of(id)),
+
+    /**
+     * Calls `listener` whenever /guard off or /guard on has been entered. Returns what ends the subscription.
+     * @param {() => void} listener
+     */
+    onSwitch(listener) {
+      switchListeners.add(listener)
+      return () => void switchListeners.delete(listener)
+    },
+
+    /** @param {Language} spoken */
+    followPage(spoken) {
+      if (spoken === pageLanguage) return
+      pageLanguage = spoken
+      relabel?.()
+    },
+  }
 }
 
-module.exports = { registerGuardCommand }
+module.exports = { binaryProblem, registerGuardCommand }

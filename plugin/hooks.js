@@ -11,6 +11,7 @@ const { guardStream } = require('./stream/iterator.js')
 const { ResponseFilter } = require('./stream/response.js')
 const { OWN_CODES, Referee } = require('./turn/referee.js')
 const { applyOverride, undoOverride } = require('./turn/sampling.js')
+const { registerPage } = require('./web/index.js')
 
 /** @import { Context } from '@deepseek-ai/cordis' */
 /** @import { Settings } from './config.js' */
@@ -26,7 +27,8 @@ function installHooks(ctx, config) {
   const currentSettings = connectSettings(ctx, config)
   const language = createLanguage(ctx, currentSettings)
   const incidents = createIncidentLog(ctx, currentSettings)
-  const { isOff } = registerGuardCommand(ctx, { settings: currentSettings, language, incidents })
+  const command = registerGuardCommand(ctx, { settings: currentSettings, language, incidents })
+  registerPage(ctx, { settings: currentSettings, incidents, command })
   try {
     native()
   } catch (error) {
@@ -61,7 +63,7 @@ function installHooks(ctx, config) {
    */
   function settingsFor(agent) {
     const settings = currentSettings()
-    return settings.enabled && !isOff(agent) ? settings : undefined
+    return settings.enabled && !command.isOff(agent) ? settings : undefined
   }
 
   /** @type {(agent: Agent, finding: Finding, settings?: Settings) => void} */

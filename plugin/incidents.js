@@ -1,157 +1,137 @@
-// Records what the guard did: in memory for /guard, and through the addon in the incident log.
-const { homedir } = require('node:os')
-const { join, resolve } = require('node:path')
+// Records what the guard did, and reads it back. The incident log is the record. Only what does not reach it, because
+// it is switched off or cannot be written, is kept in memory.
+const { join } = require('node:path')
 const { native } = require('../lib/native.js')
+const { createWriter } = require('./incidents/writer.js')
 const { lineage } = require('./lineage.js')
-const { messageOf } = require('./messages.js')
 
 /** @import { Agent } from './dsh' */
+/** @import { Entry, Identity, Listed, Overview } from './incidents/types' */
+/** @typedef {ReturnType<typeof createIncidentLog>} IncidentLog */
+/** @typedef {'observed' | 'cut' | 'resumed' | 'stopped' | 'removed' | 'continued' | 'recovered' | 'retried' | 'nudged' | 'passed'} Action */
 
-/**
- * @typedef {'observed' | 'cut' | 'resumed' | 'stopped' | 'removed' | 'continued' | 'recovered' | 'retried' | 'nudged'
- *   | 'passed'} Action
- * @typedef {object} Incident
- * @property {string} provider
- * @property {string} model
- * @property {string} mode
- * @property {string} [kind]
- * @property {string} rule
- * @property {Action} action
- * @property {string} [sample]
- * @property {string} [removed]
- *
- * @typedef {Incident & { v: number, time: string, session: string, removedChars: number, removed: string }} Entry
- * @typedef {{ time: string, rule: string, leftInPlace: boolean, chars: number, excerpt: string }} Removal
- * @typedef {{ counts: { rule: string, action: Action, count: number }[], last?: Removal }} Tally
- */
+/** Memory holds this many of the latest incidents that are not in the log, with this much of the text of each. */
+const MAX_UNLOGGED = 1000
+const UNLOGGED_CHARS = 4000
+/** How many incidents are listed for a session, and on the plugin's page. */
+const SESSION_LIMIT = 2000
+const OVERVIEW_LIMIT = 100
 
-const FORMAT_VERSION = 1
-/** What may wait for a slow disk. Past either limit an incident is counted as unwritten. */
-const MAX_QUEUED = 1000
-const MAX_QUEUED_CHARS = 16 * 1024 * 1024
-/** The addon takes a line of up to 16 MiB. A longer one keeps this much of its text, at up to 6 bytes a character. */
-const MAX_LINE_BYTES = 16_000_000
-const FITTING_CHARS = 2_500_000
-/** Tallies are kept for this many sessions, those with the latest incidents. */
-const MAX_SESSIONS = 500
-const EXCERPT_CHARS = 1000
-
-/** The host's own rule for its home folder. */
-function dshHome() {
-  const home = process.env.DSH_HOME
-  return home?.trim() ? resolve(home.replace(/^~(?=$|[/\\])/, homedir)) : join(homedir(), '.dsh')
-}
+const home = () => native().dshHome(process.env.DSH_HOME ?? '')
+const folder = () => join(home(), 'stream-guard')
 
 /**
  * A copy, since a slice would keep the whole text alive, without the half of a character that the limit may split.
- * @param {string} text
+ * @type {(text: string, chars: number) => string}
  */
-const excerptOf = (text) => structuredClone(text.slice(0, EXCERPT_CHARS).replace(/[\ud800-\udbff]$/, ''))
+const startOf = (text, chars) => structuredClone(text.slice(0, chars).replace(/[\ud800-\udbff]$/, ''))
 
-/** @param {Entry} entry */
-function toLine(entry) {
-  const line = JSON.stringify(entry)
-  if (Buffer.byteLength(line) <= MAX_LINE_BYTES) return line
-  return JSON.stringify({ ...entry, removed: entry.removed.slice(0, FITTING_CHARS) })
-}
-
-/** Writes lines one after another, never during the call that adds them. */
-function createWriter() {
-  let tail = Promise.resolve()
-  let queued = 0
-  let queuedChars = 0
-  /** @type {{ count: number, reason: string } | undefined} */
-  let unwritten
-
-  /** @param {unknown} error */
-  function fail(error) {
-    const reason = messageOf(error)
-    if (!unwritten) console.error(`stream-guard: cannot write the incident log: ${reason}`)
-    unwritten = { count: (unwritten?.count ?? 0) + 1, reason }
-  }
-
-  return {
-    fail,
-    unwritten: () => unwritten,
-    flush: () => tail,
-    /** @param {Entry} entry */
-    add(entry) {
-      if (queued >= MAX_QUEUED || queuedChars >= MAX_QUEUED_CHARS) return fail('the disk is not keeping up')
-      queued++
-      queuedChars += entry.removed.length
-      tail = tail
-        .then(() => new Promise(setImmediate))
-        .then(() => native().appendIncident(dshHome(), toLine(entry)))
-        .catch(fail)
-        .then(() => {
-          queued--
-          queuedChars -= entry.removed.length
-        })
-    },
-  }
-}
+/** @type {(a: Identity, b: Identity) => boolean} */
+const isSame = (a, b) =>
+  a.time === b.time && a.session === b.session && a.rule === b.rule && a.removedChars === b.removedChars
 
 /**
  * @param {import('@deepseek-ai/cordis').Context} ctx
  * @param {() => import('./config.js').Settings} settings
  */
 function createIncidentLog(ctx, settings) {
-  const writer = createWriter()
-  /** @type {Map<string, Tally>} */
-  const tallies = new Map()
+  const writer = createWriter(home)
+  /** @type {{ incident: Listed, text: string }[]} */
+  const unlogged = []
+  /** @type {Set<(entry: Entry) => void>} */
+  const listeners = new Set()
 
   // The host waits for this before it exits.
   ctx.effect(() => writer.flush)
 
-  /** @param {string} session */
-  function tallyOf(session) {
-    const tally = tallies.get(session) ?? { counts: [] }
-    tallies.delete(session)
-    tallies.set(session, tally)
-    if (tallies.size > MAX_SESSIONS) tallies.delete(/** @type {string} */ (tallies.keys().next().value))
-    return tally
+  /** @param {Entry} entry */
+  function remember({ provider, model, removed, line: _, ...fields }) {
+    unlogged.push({ incident: { ...fields, model: `${provider}/${model}` }, text: startOf(removed, UNLOGGED_CHARS) })
+    if (unlogged.length > MAX_UNLOGGED) unlogged.shift()
+  }
+
+  /** @param {object} query */
+  async function read(query) {
+    await writer.flush()
+    return JSON.parse(await native().readIncidents(home(), JSON.stringify(query)))
+  }
+
+  /** @type {(agent: Agent, finding: any) => Entry} Builds the entry for a caller that gives only its finding. */
+  function complete(agent, { provider, model, mode, kind, rule, action, sample, removed = '' }) {
+    const [session, ...parents] = lineage(ctx, agent)
+    const leftInPlace = (rule.startsWith('dsml:') && !settings().dsml.sanitize) || undefined
+    const where = { v: 1, time: new Date().toISOString(), session, root: parents.at(-1), provider, model, mode, kind }
+    const entry = { ...where, rule, action, sample, leftInPlace, removedChars: removed.length, removed }
+    const line = JSON.stringify(entry)
+    if (Buffer.byteLength(line) <= 16_000_000) return { ...entry, line }
+    return { ...entry, line: JSON.stringify({ ...entry, removed: removed.slice(0, 2_500_000) }) }
   }
 
   return {
     /**
      * Never throws, and never waits for the disk.
      * @param {Agent} agent
-     * @param {Incident} incident
+     * @param {Partial<Entry>} given
      */
-    record(agent, incident) {
+    record(agent, given) {
       try {
-        const { provider, model, mode, kind, rule, action, sample, removed = '' } = incident
-        const time = new Date().toISOString()
-        const sessions = lineage(ctx, agent)
-        const { dsml, incidentLog } = settings()
-        const leftInPlace = mode === 'observe' || action === 'passed' || (rule.startsWith('dsml:') && !dsml.sanitize)
-        const last = removed && { time, rule, leftInPlace, chars: removed.length, excerpt: excerptOf(removed) }
-        for (const tally of sessions.map(tallyOf)) {
-          const row = tally.counts.find((row) => row.rule === rule && row.action === action)
-          if (row) row.count++
-          else tally.counts.push({ rule, action, count: 1 })
-          if (last) tally.last = last
-        }
-        if (!incidentLog) return
-        const where = { time, session: sessions[0], provider, model, mode, kind }
-        writer.add({ v: FORMAT_VERSION, ...where, rule, action, sample, removedChars: removed.length, removed })
+        const entry = given.line ? /** @type {Entry} */ (given) : complete(agent, given)
+        if (settings().incidentLog) writer.add(entry.line, () => remember(entry))
+        else remember(entry)
+        for (const listener of listeners) listener(entry)
       } catch (error) {
         writer.fail(error)
       }
     },
 
+    /**
+     * Returns what ends the subscription.
+     * @param {(entry: Entry) => void} listener
+     */
+    onRecord(listener) {
+      listeners.add(listener)
+      return () => void listeners.delete(listener)
+    },
+
     /** Resolves when everything recorded so far is written, or has failed. Never rejects. */
     flush: writer.flush,
 
+    /** Where the log is, whether it is on, and what could not be written to it. */
+    status: () => ({
+      file: join(folder(), 'incidents.jsonl'),
+      on: settings().incidentLog,
+      unwritten: writer.unwritten(),
+    }),
+
     /**
-     * What happened in a session and its subagents since the plugin started.
-     * @param {Agent} agent
+     * What happened in a session and its subagents, oldest first. `earlier` counts the incidents that are not listed.
+     * @param {string} id
+     * @returns {Promise<{ incidents: Listed[], earlier: number }>}
      */
-    summary(agent) {
-      const { counts, last } = tallies.get(agent.session.header.id) ?? { counts: [] }
-      return { counts, last, unwritten: writer.unwritten(), file: join(dshHome(), 'stream-guard', 'incidents.jsonl') }
+    async ofSession(id) {
+      const { incidents, earlier } = await read({ ask: 'session', id, limit: SESSION_LIMIT })
+      const held = unlogged.map(({ incident }) => incident).filter(({ session, root }) => [session, root].includes(id))
+      return { incidents: [...incidents, ...held].sort((a, b) => Date.parse(a.time) - Date.parse(b.time)), earlier }
+    },
+
+    /**
+     * @param {number[]} midnights the bounds of the days, ascending
+     * @returns {Promise<Overview>}
+     */
+    overview: (midnights) => read({ ask: 'overview', midnights, limit: OVERVIEW_LIMIT }),
+
+    /**
+     * The start of an incident's removed text, or null if it is no longer kept.
+     * @param {Identity} identity
+     * @param {number} chars
+     * @returns {Promise<string | null>}
+     */
+    async textOf({ time, session, rule, removedChars }, chars) {
+      const of = { time, session, rule, removedChars }
+      const held = unlogged.findLast(({ incident }) => isSame(incident, of))
+      return held ? startOf(held.text, chars) : read({ ask: 'text', of, limit: chars })
     },
   }
 }
 
-module.exports = { createIncidentLog }
+module.exports = { createIncidentLog, folder }

@@ -35,7 +35,8 @@ test('incidentLog: false writes nothing, and still counts', async (t) => {
   incidents.record(agent('a'), LOOP)
   await incidents.flush()
   assert.deepEqual(readdirSync(home), [])
-  assert.deepEqual(incidents.summary(agent('a')).counts, [{ rule: 'cycle', action: 'resumed', count: 1 }])
+  const [incident] = (await incidents.ofSession('a')).incidents
+  assert.deepEqual([incident.rule, await incidents.textOf(incident, 99)], [LOOP.rule, LOOP.removed])
 })
 
 test('a full disk is reported once, and writing goes on when there is room', {
@@ -49,7 +50,7 @@ test('a full disk is reported once, and writing goes on when there is room', {
   incidents.record(agent('a'), LOOP)
   await incidents.flush()
   assert.equal(mock.callCount(), 1)
-  assert.match(guard(agent('a')).text, /2 could not be written to the log: .*No space left/)
+  assert.match((await guard(agent('a'))).text, /2 incidents.*2 could not be written to the log: .*No space left/s)
 
   rmSync(logFile(home))
   incidents.record(agent('a'), LOOP)
@@ -64,7 +65,7 @@ test('neither a folder that cannot be made nor a broken agent throws', async (t)
   incidents.record(agent('a'), LOOP)
   incidents.record({}, LOOP)
   await incidents.flush()
-  assert.equal(incidents.summary(agent('a')).unwritten.count, 2)
+  assert.equal(incidents.status().unwritten.count, 2)
 })
 
 for (const [limit, removed, fitting] of [
@@ -77,7 +78,7 @@ for (const [limit, removed, fitting] of [
     for (let count = 0; count < fitting + 3; count++) incidents.record(agent('a'), { ...LOOP, removed })
     await incidents.flush()
     incidents.record(agent('a'), LOOP)
-    assert.deepEqual(incidents.summary(agent('a')).unwritten, { count: 3, reason: 'the disk is not keeping up' })
+    assert.deepEqual(incidents.status().unwritten, { count: 3, reason: 'the disk is not keeping up' })
   })
 }
 
@@ -96,11 +97,9 @@ test('text too long for a line keeps its start and its true length', async (t) =
   assert.deepEqual([removed.length, removedChars], [2_500_000, 3_000_000])
 })
 
-test('counts are kept for the 500 sessions with the latest incidents', async (t) => {
+test('without the log, the latest 1,000 incidents are kept', async (t) => {
   const { incidents, agent } = await mount(t, { incidentLog: false })
-  for (const id of [...Array(500).keys(), 0, 500]) incidents.record(agent(`${id}`), LOOP)
-  assert.deepEqual(
-    ['0', '1', '2'].map((id) => incidents.summary(agent(id)).counts.length),
-    [1, 0, 1],
-  )
+  for (const id of ['a', 'b', ...Array(999).fill('c')]) incidents.record(agent(id), LOOP)
+  const countIn = async (id) => (await incidents.ofSession(id)).incidents.length
+  assert.deepEqual(await Promise.all(['a', 'b', 'c'].map(countIn)), [0, 1, 999])
 })

@@ -43,18 +43,15 @@ export async function mount(t, config = {}, services = {}) {
     const incidents = createIncidentLog(scoped, settings)
     parts = { settings, language, incidents, ...registerGuardCommand(scoped, { settings, language, incidents }) }
   }
-  const fiber = await ctx.plugin({ Config, apply }, config)
-  await settled()
-
-  return {
-    ...parts,
-    ctx,
-    fiber,
-    home,
-    guard,
-    agent(id, header = {}) {
-      agents.set(id, { session: { header: { id, ...header } } })
-      return agents.get(id)
-    },
+  function agent(id, header = {}) {
+    agents.set(id, { session: { header: { id, ...header } } })
+    return agents.get(id)
   }
+
+  async function start() {
+    const fiber = await ctx.plugin({ Config, apply }, config)
+    await settled()
+    return { ...parts, ctx, fiber, home, guard, agent, restart: () => fiber.dispose().then(start) }
+  }
+  return start()
 }

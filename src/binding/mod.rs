@@ -1,6 +1,7 @@
 //! The Node-API boundary: the only module that knows of Node.
 
 mod command;
+mod incidents;
 mod progress;
 mod push;
 mod streams;

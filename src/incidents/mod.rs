@@ -1,11 +1,14 @@
 //! The incident log: one JSON line for each thing the guard did, in `<home>/stream-guard/incidents.jsonl`.
 
 mod append;
+mod query;
+mod stored;
 mod summary;
 
 use std::path::{Path, PathBuf};
 
 pub use append::append;
+pub use query::Query;
 pub use summary::Summary;
 
 /// The log's two files, the older one first.

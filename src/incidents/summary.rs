@@ -3,14 +3,12 @@
 use std::collections::BTreeMap;
 
 use ahash::AHashSet;
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 
-use crate::json::{Literal, model_name};
+use super::stored::Stored;
+use crate::json::Literal;
 use crate::logs::row::trimmed;
-
-const FORMAT_VERSION: u64 = 1;
 
 #[derive(Default)]
 pub struct Summary {
@@ -38,21 +36,6 @@ fn as_count<S: Serializer>(set: &AHashSet<String>, serializer: S) -> Result<S::O
     set.len().serialize(serializer)
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
-struct Incident<'a> {
-    v: u64,
-    time: &'a str,
-    session: Option<Literal<'a>>,
-    provider: Option<Literal<'a>>,
-    model: Option<Literal<'a>>,
-    rule: Literal<'a>,
-    action: Literal<'a>,
-    sample: Option<Literal<'a>>,
-    #[serde(default)]
-    removed_chars: u32,
-}
-
 impl Summary {
     /// Adds the lines of one file. Days are those of `zone`.
     pub fn add(&mut self, log: &[u8], zone: &TimeZone) {
@@ -64,17 +47,9 @@ impl Summary {
     }
 
     fn add_line(&mut self, line: &str, zone: &TimeZone) -> Option<()> {
-        let incident = serde_json::from_str::<Incident>(line)
-            .ok()
-            .filter(|it| it.v == FORMAT_VERSION)?;
-        let day = zone
-            .to_datetime(incident.time.parse::<Timestamp>().ok()?)
-            .date();
-        let key = [
-            day.to_string(),
-            model_name(incident.provider, incident.model),
-            incident.rule.lossy(),
-        ];
+        let incident = Stored::parse(line)?;
+        let day = zone.to_datetime(incident.timestamp()?).date();
+        let key = [day.to_string(), incident.model(), incident.rule.lossy()];
         let group = self.groups.entry(key).or_insert_with_key(|key| {
             let [day, model, rule] = key.clone();
             Group {
