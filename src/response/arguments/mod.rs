@@ -1,1 +1,151 @@
-//! Loops and markup in the arguments of a tool call.
+//! Finds loops and leaked markup in the arguments of a tool call, while their JSON streams.
+//!
+//! `decoder` resolves the escapes and keeps the rest as it is, so the rules read one text that holds the values and
+//! the structure around them. `cycle` and `novelty` read it in strides of fixed length, and `closers` at the end of
+//! each string, so no result depends on how the JSON was split. Nothing requires the JSON to be valid or complete.
+//!
+//! Files are far more repetitive than speech, and a refused call is lost work. The rules of `detect` weigh a cycle by
+//! how much it looks like language, and would stop a seed file; these ask for several thousand units of any cycle.
+
+mod closers;
+mod cycle;
+mod decoder;
+mod novelty;
+#[cfg(test)]
+mod tests;
+mod window;
+
+use closers::Closers;
+use cycle::Cycles;
+use decoder::{Decoder, Event};
+use novelty::Novelty;
+use window::Window;
+
+/// `cycle` and `novelty` run once per this many decoded units.
+const STRIDE: usize = 256;
+const MAX_SAMPLE_UNITS: usize = 200;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    /// `arguments:cycle`, `arguments:pool`, `arguments:runaway` or `arguments:closers`.
+    pub rule: &'static str,
+    /// How many units of JSON it took to be sure.
+    pub at: usize,
+    /// Decoded text that shows the fault.
+    pub sample: Vec<u16>,
+}
+
+/// What a rule reports: its name, and the text that the sample is taken from.
+struct Finding<'a>(&'static str, &'a [u16]);
+
+impl Finding<'_> {
+    #[cold]
+    fn into_fault(self, at: usize) -> Box<Fault> {
+        let Self(rule, text) = self;
+        let mut sample = text[..text.len().min(MAX_SAMPLE_UNITS)].to_vec();
+        // Half of a surrogate pair is dropped from either end.
+        sample.pop_if(|last| matches!(last, 0xd800..0xdc00));
+        if let Some(0xdc00..0xe000) = sample.first() {
+            sample.remove(0);
+        }
+        Box::new(Fault { rule, at, sample })
+    }
+}
+
+/// The state of one call. It reports one fault at most, and ignores what follows it.
+#[derive(Default)]
+pub struct ArgumentWatch {
+    decoder: Decoder,
+    window: Window,
+    /// Units of JSON read.
+    read: usize,
+    /// The decoded text before this offset has been through `cycles` and `novelty`.
+    checked: usize,
+    is_done: bool,
+    closers: Closers,
+    cycles: Cycles,
+    novelty: Novelty,
+}
+
+/// The first fault in the complete arguments of a call.
+pub fn examine(arguments: &[u16]) -> Option<Box<Fault>> {
+    let mut watch = ArgumentWatch::default();
+    watch.push(arguments).or_else(|| watch.finish())
+}
+
+impl ArgumentWatch {
+    /// Takes the next piece of the JSON.
+    #[inline]
+    pub fn push(&mut self, json_delta: &[u16]) -> Option<Box<Fault>> {
+        if json_delta.len() < self.room() && self.decoder.passes(json_delta) {
+            self.window.append(json_delta);
+            self.read += json_delta.len();
+            return None;
+        }
+        self.decode_and_check(json_delta)
+    }
+
+    /// Ends the call, whether or not its JSON is complete.
+    pub fn finish(&mut self) -> Option<Box<Fault>> {
+        if std::mem::replace(&mut self.is_done, true) {
+            return None;
+        }
+        // A call shorter than a stride holds no loop, and is spared the tables that look for one.
+        let found = (self.checked > 0).then(|| self.check_stride()).flatten();
+        found.or_else(|| self.decoder.in_string().then(|| self.end_string())?)
+    }
+
+    /// How many more decoded units complete the stride. None do once the watch is done.
+    #[inline]
+    fn room(&self) -> usize {
+        if self.is_done {
+            return 0;
+        }
+        self.checked + STRIDE - self.window.end()
+    }
+
+    fn decode_and_check(&mut self, mut json: &[u16]) -> Option<Box<Fault>> {
+        while !json.is_empty() && !self.is_done {
+            // A unit of JSON gives at most one decoded unit, so this cannot pass the end of the stride.
+            let piece = &json[..json.len().min(self.room())];
+            let (length, event) = self.decoder.decode(piece, &mut self.window);
+            json = &json[length..];
+            self.read += length;
+            let mut found = match event {
+                Event::None => None,
+                Event::StringOpened => {
+                    self.closers.start_string(self.window.end());
+                    None
+                }
+                Event::StringClosed => {
+                    let found = self.end_string();
+                    self.window.push(decoder::QUOTE);
+                    found
+                }
+            };
+            if found.is_none() && self.room() == 0 {
+                found = self.check_stride();
+            }
+            if found.is_some() {
+                self.is_done = true;
+                return found;
+            }
+        }
+        None
+    }
+
+    fn end_string(&mut self) -> Option<Box<Fault>> {
+        let found = self.closers.end_string(&self.window)?;
+        Some(found.into_fault(self.read))
+    }
+
+    fn check_stride(&mut self) -> Option<Box<Fault>> {
+        let from = std::mem::replace(&mut self.checked, self.window.end());
+        let string_start = self.closers.string_start();
+        let found = (self.cycles.read(&self.window, from))
+            .or_else(|| self.novelty.read(&self.window, from, string_start))
+            .map(|found| found.into_fault(self.read));
+        self.window.forget_old_text();
+        found
+    }
+}
