@@ -20,3 +20,4 @@ pub mod options;
 pub mod response;
 pub mod sanitizer;
 pub mod session;
+pub mod units;

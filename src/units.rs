@@ -1,0 +1,108 @@
+//! Small helpers for text in UTF-16 units.
+
+use std::ops::Range;
+
+pub const NEWLINE: u16 = b'\n' as u16;
+
+pub fn of(text: &str) -> Vec<u16> {
+    text.encode_utf16().collect()
+}
+
+/// Whether JavaScript's `trim` takes this unit off.
+pub fn is_space(unit: u16) -> bool {
+    char::from_u32(unit.into())
+        .is_some_and(|it| it == '\u{feff}' || (it.is_whitespace() && it != '\u{85}'))
+}
+
+pub fn is_blank(text: &[u16]) -> bool {
+    text.iter().all(|&unit| is_space(unit))
+}
+
+pub fn is_one_of(unit: u16, characters: &str) -> bool {
+    characters.encode_utf16().any(|it| it == unit)
+}
+
+pub fn trim_start(text: &[u16]) -> &[u16] {
+    &text[text.iter().take_while(|&&unit| is_space(unit)).count()..]
+}
+
+pub fn trim_end(text: &[u16]) -> &[u16] {
+    let spaces = text.iter().rev().take_while(|&&unit| is_space(unit));
+    &text[..text.len() - spaces.count()]
+}
+
+pub fn trim(text: &[u16]) -> &[u16] {
+    trim_start(trim_end(text))
+}
+
+/// Where `needle` first stands in `text`.
+pub fn find(text: &[u16], needle: &[u16]) -> Option<usize> {
+    let finder = memchr::memmem::Finder::new(bytemuck::cast_slice::<u16, u8>(needle));
+    let (bytes, mut from) = (bytemuck::cast_slice::<u16, u8>(text), 0);
+    loop {
+        let at = from + finder.find(&bytes[from..])?;
+        // A match at an odd byte straddles two units.
+        if at % 2 == 0 {
+            return Some(at / 2);
+        }
+        from = at + 1;
+    }
+}
+
+pub fn contains(text: &[u16], needle: &str) -> bool {
+    find(text, &of(needle)).is_some()
+}
+
+/// Each line of `text`, with its line break.
+pub fn lines(text: &[u16]) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    text.split_inclusive(|&unit| unit == NEWLINE)
+        .map(move |line| {
+            end += line.len();
+            end - line.len()..end
+        })
+}
+
+/// Each finished sentence or line of `text`, and then what is left, all without the white space around them.
+pub fn sentences(mut text: &[u16]) -> impl Iterator<Item = &[u16]> {
+    std::iter::from_fn(move || {
+        text = trim_start(text);
+        let length = sentence_len(text).unwrap_or(text.len());
+        let (sentence, rest) = text.split_at(length);
+        text = rest;
+        (length > 0).then(|| trim_end(sentence))
+    })
+}
+
+/// The length of the first sentence or line, if it is finished.
+pub fn sentence_len(text: &[u16]) -> Option<usize> {
+    let ends_at = |at: &usize| {
+        let stands_free = || text.get(at + 1).is_none_or(|&next| is_space(next));
+        // "2." numbers a list item.
+        let follows_digit = || {
+            at.checked_sub(1)
+                .is_some_and(|it| text[it] < 0x3a && text[it] > 0x2f)
+        };
+        is_one_of(text[*at], "\n。！？")
+            || (is_one_of(text[*at], ".!?") && stands_free() && (*at > 3 || !follows_digit()))
+    };
+    (0..text.len()).find(ends_at).map(|at| at + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_match_must_start_at_a_unit() {
+        assert_eq!(find(&[0x4100, 0x0042, 0x4241], &[0x4241]), Some(2));
+        assert_eq!(find(&[0x4100, 0x0042], &[0x4241]), None);
+    }
+
+    #[test]
+    fn splits_sentences_in_both_languages() {
+        let text = of("1. Open a.txt now. Port 80.\n\n好了。然后");
+        let found = Vec::from_iter(sentences(&text).map(String::from_utf16_lossy));
+        assert_eq!(found, ["1. Open a.txt now.", "Port 80.", "好了。", "然后"]);
+    }
+}
