@@ -1,13 +1,32 @@
 //! Finds an agent whose steps bring nothing new.
+//!
+//! Each step is compared with what the agent has asked and learned before (`novelty`). Steps in a row that bring
+//! nothing new form a stretch (`stretch`), which draws one nudge and, if it goes on, a stop. Reading `a`, listing `b`,
+//! reading `a` and so on, with unchanged results, is nudged at the seventh step.
+//!
+//! Only fingerprints are kept, in tables of a fixed size (`memory`). A step that is plainly new costs two passes over
+//! its text. A call that is repeated for its effect, such as pressing one key, looks the same as a stuck one.
 
-use std::collections::VecDeque;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+mod ask;
+mod filler;
+mod memory;
+mod novelty;
+mod sample;
+mod signs;
+mod stretch;
+#[cfg(test)]
+mod tests;
+mod words;
 
+use self::ask::Ask;
+use self::filler::Filler;
+use self::novelty::{History, Novelty};
+use self::sample::Samples;
+use self::stretch::Stretch;
 use crate::options::StuckOptions;
 
-const NUDGE_AFTER: usize = 5;
-const REMEMBERED_STEPS: usize = 256;
-const SAMPLE_UNITS: usize = 200;
+/// This many identical calls in a row are reported as such, whatever came before them in the stretch.
+const IDENTICAL_CALLS: usize = 5;
 
 /// One response of the model, with what its calls returned.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,7 +36,7 @@ pub struct Step<'a> {
     pub calls: &'a [Call<'a>],
 }
 
-#[derive(Clone, Copy, Debug, Default, Hash)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Call<'a> {
     pub name: &'a [u16],
     /// As the model wrote them, which is usually JSON.
@@ -63,7 +82,7 @@ pub struct Stuck {
     pub action: Action,
     /// One of the names in [`rule`].
     pub rule: &'static str,
-    /// How many steps brought nothing new.
+    /// How many steps in a row brought nothing new, or were thick with filler.
     pub steps: usize,
     /// What repeats, in at most 200 units.
     pub sample: Vec<u16>,
@@ -72,16 +91,24 @@ pub struct Stuck {
 /// Follows the steps of one agent.
 pub struct Progress {
     options: StuckOptions,
-    seen: VecDeque<u64>,
-    stale: usize,
+    history: History,
+    stretch: Stretch,
+    samples: Samples,
+    filler: Filler,
+    /// The fingerprint of the last call, and how often it was made in a row.
+    last_call: (u64, usize),
 }
 
 impl Progress {
+    /// Allocates nothing.
     pub fn new(options: &StuckOptions) -> Self {
         Self {
             options: *options,
-            seen: VecDeque::new(),
-            stale: 0,
+            history: History::default(),
+            stretch: Stretch::default(),
+            samples: Samples::default(),
+            filler: Filler::default(),
+            last_call: (0, 0),
         }
     }
 
@@ -93,49 +120,92 @@ impl Progress {
     /// Nudges once for each stretch of steps that bring nothing new. After a stop it starts afresh.
     pub fn step(&mut self, step: &Step) -> Option<Stuck> {
         if !self.options.enabled {
+            self.reset();
             return None;
         }
-        let said = step.calls.is_empty().then_some(step.text);
-        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one((said, step.calls));
-        self.stale = if self.seen.contains(&hash) {
-            self.stale + 1
-        } else {
-            0
+        let novelty = self.judge(step);
+        let is_waiting = novelty.is_stale() && signs::is_waiting(step);
+        let action = self
+            .stretch
+            .add(novelty, is_waiting, self.options.stop_after);
+        let filler = self.filler.add(step);
+        let Some(action) = action else {
+            return filler.filter(|_| self.stretch.claim_nudge());
         };
-        self.seen.truncate(REMEMBERED_STEPS);
-        self.seen.push_front(hash);
-        let steps = self.stale;
-        let action = if (1..=steps).contains(&self.options.stop_after) {
+        let stuck = self.describe(action, step);
+        if action == Action::Stop {
             self.reset();
-            Action::Stop
-        } else if steps == NUDGE_AFTER {
-            Action::Nudge
-        } else {
-            return None;
-        };
-        let (rule, mut sample) = match step.calls.first() {
-            Some(call) => (
-                rule::REPEATED_CALLS,
-                [call.name, &[b' '.into()], call.arguments].concat(),
-            ),
-            None => (rule::SAME_MESSAGE, step.text.to_vec()),
-        };
-        sample.truncate(SAMPLE_UNITS);
-        Some(Stuck {
-            action,
-            rule,
-            steps,
-            sample,
-        })
+        }
+        Some(stuck)
     }
 
-    /// How many steps up to now brought nothing new; 0 when the stretch has ended.
+    /// How many steps up to now brought nothing new; 0 when the stretch has ended. Filler beside calls that make
+    /// progress does not count.
     pub fn stale_steps(&self) -> usize {
-        self.stale
+        self.stretch.steps()
     }
 
     /// Forgets everything, as when the user has spoken.
     pub fn reset(&mut self) {
         *self = Self::new(&self.options);
+    }
+
+    /// A step is as new as its newest call.
+    fn judge(&mut self, step: &Step) -> Novelty {
+        self.history.begin_step(self.stretch.steps());
+        if self.stretch.steps() == 0 {
+            self.samples.clear();
+        }
+        if step.calls.is_empty() {
+            self.last_call = (0, 0);
+            return self.history.judge_message(step.message());
+        }
+        let mut newest = Novelty::Repeat;
+        for call in step.calls {
+            let ask = Ask::of(call);
+            let (last, times) = self.last_call;
+            self.last_call = (ask.exact, if ask.exact == last { times + 1 } else { 1 });
+            newest = newest.max(self.history.judge_call(call, &ask));
+            if newest.is_stale() {
+                self.samples.add(call, ask.meaning);
+            }
+        }
+        newest
+    }
+
+    fn describe(&self, action: Action, step: &Step) -> Stuck {
+        let steps = self.stretch.steps();
+        let is_identical = self.last_call.1 >= (steps + 1).min(IDENTICAL_CALLS);
+        let failed = step
+            .calls
+            .iter()
+            .rfind(|call| signs::outcome(call) == signs::Outcome::Failure);
+        let (rule, sample) = match (step.calls.last(), failed) {
+            (None, _) if self.stretch.is_wait() => (rule::WAITING, sample::of_text(step.message())),
+            (None, _) => (rule::SAME_MESSAGE, sample::of_text(step.message())),
+            _ if self.stretch.is_wait() => (rule::WAITING, self.samples.list()),
+            (Some(call), _) if is_identical => (rule::SAME_CALL, sample::of_call(call)),
+            (_, Some(call)) if self.stretch.is_varied_failure() => {
+                (rule::SAME_ERROR, sample::of_error(call))
+            }
+            _ => (rule::REPEATED_CALLS, self.samples.list()),
+        };
+        Stuck {
+            action,
+            rule,
+            steps,
+            sample,
+        }
+    }
+}
+
+impl<'a> Step<'a> {
+    /// What a step with no call has to show.
+    fn message(&self) -> &'a [u16] {
+        if words::trim(self.text).is_empty() {
+            self.reasoning
+        } else {
+            self.text
+        }
     }
 }

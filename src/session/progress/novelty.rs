@@ -1,0 +1,209 @@
+//! Whether a call or a message brings anything new, in what it asks or in what it learns.
+//!
+//! Most calls are new in both, which whole fingerprints show. Words are read only when one of the two is familiar.
+
+use super::Call;
+use super::ask::Ask;
+use super::memory::{Memory, fingerprint};
+use super::signs::{self, Outcome};
+use super::words::{self, READ_UNITS, Reading};
+
+/// A call that was last made longer ago is being checked again, not yet repeated.
+const RECENT_STEPS: usize = 10;
+/// A shorter result may only acknowledge a call, so it says nothing that many calls get the same.
+const ACKNOWLEDGEMENT_UNITS: usize = 200;
+/// The share of unseen words, in percent, up to which a text is a near copy.
+const NEAR_RESULT: usize = 10;
+const NEAR_MESSAGE: usize = 20;
+const NEAR_ASK: usize = 50;
+/// A text with this many numbers, and this percentage of them among its words, is data: its numbers are its news.
+const DATA_NUMBERS: usize = 16;
+const DATA_SHARE: usize = 40;
+
+/// From the least new to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Novelty {
+    /// The same call with the same result, or the same message.
+    Repeat,
+    /// Another call, with an error that was seen before.
+    SameError,
+    /// The same call with other numbers in its result, or nearly the same call with the same long result.
+    NearRepeat,
+    /// The same call, with a few new words in its result.
+    Little,
+    /// A call from long ago, with nothing new in its result.
+    Recheck,
+    /// Nearly the last call, with nearly its result: one item of a batch, or a futile retry.
+    Variant,
+    New,
+}
+
+impl Novelty {
+    pub fn is_stale(self) -> bool {
+        self < Self::Variant
+    }
+}
+
+/// Keeps fingerprints of different things apart in one table.
+#[derive(Hash)]
+enum Fact {
+    Asked(u64),
+    Got(u64),
+    AskedAndGot(u64, u64),
+    /// The letters of a call and of its result.
+    Spelled(u64, u64),
+    /// A result of this call was read word by word.
+    Read(u64),
+    Gauge(u64, u64),
+}
+
+/// What the agent has asked, learned and said. Both sizes fill a hash table to its limit of seven eighths.
+#[derive(Default)]
+pub struct History {
+    facts: Memory<3584>,
+    phrases: Memory<7168>,
+    now: usize,
+    stale_steps: usize,
+}
+
+impl History {
+    pub fn begin_step(&mut self, stale_steps: usize) {
+        self.now += 1;
+        self.stale_steps = stale_steps;
+    }
+
+    pub fn judge_call(&mut self, call: &Call, ask: &Ask) -> Novelty {
+        let result = call.result.unwrap_or_default();
+        let answer = fingerprint(result);
+        let asked = self.see(Fact::Asked(ask.meaning));
+        let got = self.see(Fact::Got(answer));
+        let novelty = if self.see(Fact::AskedAndGot(ask.meaning, answer)).is_some() {
+            Novelty::Repeat
+        } else {
+            let letters = ask.values.iter().map(|value| words::letters(value));
+            let letters = letters.fold(fingerprint(call.name), u64::wrapping_add);
+            let same_letters = self
+                .see(Fact::Spelled(letters, words::letters(result)))
+                .is_some();
+            match (asked, got) {
+                (Some(_), Some(_)) => Novelty::NearRepeat,
+                (Some(_), None) => self.judge_changed_result(result, ask, same_letters),
+                (None, Some(steps_ago)) => {
+                    self.judge_changed_ask(call, ask, steps_ago, same_letters)
+                }
+                (None, None) => self.judge_unseen(call, same_letters),
+            }
+        };
+        let is_from_long_ago = asked.is_some_and(|ago| ago > RECENT_STEPS.max(self.stale_steps));
+        if is_from_long_ago {
+            novelty.max(Novelty::Recheck)
+        } else {
+            novelty
+        }
+    }
+
+    pub fn judge_message(&mut self, message: &[u16]) -> Novelty {
+        if self
+            .see(Fact::AskedAndGot(0, fingerprint(message)))
+            .is_some()
+        {
+            return Novelty::Repeat;
+        }
+        let same_letters = self
+            .see(Fact::Spelled(0, words::letters(message)))
+            .is_some();
+        let reading = self.read([message]);
+        if self.gauge_moved(0, message) || (message.len() > READ_UNITS && !same_letters) {
+            return Novelty::New;
+        }
+        novelty_of(reading, NEAR_MESSAGE)
+    }
+
+    fn judge_changed_result(&mut self, result: &[u16], ask: &Ask, same_letters: bool) -> Novelty {
+        let mut reading = self.read([result]);
+        // The first result of a call was not read, so only its letters can be compared.
+        if self.see(Fact::Read(ask.meaning)).is_none() && same_letters {
+            reading.unseen = 0;
+        }
+        if self.gauge_moved(ask.meaning, result) || (result.len() > READ_UNITS && !same_letters) {
+            return Novelty::New;
+        }
+        novelty_of(reading, NEAR_RESULT)
+    }
+
+    fn judge_changed_ask(
+        &mut self,
+        call: &Call,
+        ask: &Ask,
+        got_steps_ago: usize,
+        same_letters: bool,
+    ) -> Novelty {
+        let outcome = signs::outcome(call);
+        if outcome == Outcome::Failure {
+            return Novelty::SameError;
+        }
+        let reading = self.read(ask.values.iter().copied());
+        let is_near = same_letters || 100 * reading.unseen <= NEAR_ASK * reading.words;
+        let is_long = call
+            .result
+            .is_some_and(|result| result.len() > ACKNOWLEDGEMENT_UNITS);
+        if is_near && is_long && outcome != Outcome::Success {
+            Novelty::NearRepeat
+        } else if same_letters || (is_near && got_steps_ago == 1) {
+            Novelty::Variant
+        } else {
+            Novelty::New
+        }
+    }
+
+    /// Neither the call nor its result was seen, but an error may differ only by a time or a request id.
+    fn judge_unseen(&mut self, call: &Call, same_letters: bool) -> Novelty {
+        let error = call
+            .result
+            .filter(|result| call.is_error && result.len() <= ACKNOWLEDGEMENT_UNITS);
+        if same_letters {
+            Novelty::Variant
+        } else if error.is_some_and(|error| self.read([error]).unseen == 0) {
+            Novelty::SameError
+        } else {
+            Novelty::New
+        }
+    }
+
+    fn gauge_moved(&mut self, source: u64, text: &[u16]) -> bool {
+        signs::gauge(text).is_some_and(|gauge| self.see(Fact::Gauge(source, gauge)).is_none())
+    }
+
+    fn see(&mut self, fact: Fact) -> Option<usize> {
+        self.facts.see(fingerprint(fact), self.now)
+    }
+
+    fn read<'a>(&mut self, texts: impl IntoIterator<Item = &'a [u16]>) -> Reading {
+        let mut reading = Reading::default();
+        for text in texts {
+            words::read(text, &mut reading, |run| {
+                self.phrases.see(run, self.now).is_none()
+            });
+        }
+        reading
+    }
+}
+
+/// The novelty of a text that is no exact copy.
+fn novelty_of(
+    Reading {
+        words,
+        numbers,
+        unseen,
+    }: Reading,
+    near_percent: usize,
+) -> Novelty {
+    let is_data = numbers >= DATA_NUMBERS && 100 * numbers >= DATA_SHARE * words;
+    if is_data || 100 * unseen > near_percent * words {
+        Novelty::New
+    } else if unseen > 0 {
+        Novelty::Little
+    } else {
+        Novelty::NearRepeat
+    }
+}
