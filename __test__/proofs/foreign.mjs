@@ -1,27 +1,56 @@
-// What is proved of every binary that runs under an emulator.
+// What is proved of the tarball on every platform that can run here.
 import assert from 'node:assert/strict'
-import { copyFileSync, cpSync, readFileSync, symlinkSync } from 'node:fs'
+import { execSync } from 'node:child_process'
+import { copyFileSync, cpSync, readFileSync, realpathSync, symlinkSync } from 'node:fs'
 import { basename, join, relative } from 'node:path'
+import { binaryName } from '../../lib/native.js'
 import { root } from '../../scripts/addon.mjs'
+import { manifest } from '../../scripts/manifests.mjs'
 import { scratchHome } from '../command/home.mjs'
-import { scratchFolder } from '../package/project.mjs'
+import { createProject, scratchFolder } from '../package/project.mjs'
 import { ANSWER, LEAK, LOOP } from '../package/samples.mjs'
-import { crossBuild } from './binaries.mjs'
 import { succeeds } from './emulators.mjs'
+import { desktopTarball } from './tarball.mjs'
 
-/** A copy of the checkout whose one binary is that platform's. */
-export function checkoutFor(t, platform) {
-  const binary = crossBuild(platform)
-  const folder = scratchFolder(t)
-  const isSource = (path) => !/^(\.git|\.cache|target|node_modules)$|\.node$/.test(basename(path))
-  cpSync(root, folder, { recursive: true, filter: isSource })
-  symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'))
-  copyFileSync(binary, join(folder, basename(binary)))
+/** Installs the tarball with npm on that platform's `node`, and uses what was installed. */
+export async function provePlatform(t, platform, node) {
+  const project = await installOffline(t, node)
+  const installed = join(project, 'node_modules', manifest.name)
+
+  await t.test('loads its own binary of the eight', async () => {
+    const script = `new (require('${manifest.name}').StreamGuard)(); Object.keys(require.cache).find((file) => file.endsWith('.node'))`
+    const loaded = (await succeeds(node(['--print', script], { cwd: project }))).trim()
+    assert.ok(loaded.endsWith(binaryName(platform)), loaded)
+  })
+  await t.test('passes the library tests', (t) => assertTestsPass(t, node, withTests(t, installed), ['library']))
+  await t.test('cleans logs and restores them', (t) => assertCleanAndUndo(t, node, installed))
+  return installed
+}
+
+/** With an empty cache, so that nothing can come from anywhere but the tarball. Returns the project's folder. */
+async function installOffline(t, node) {
+  const project = createProject(t)
+  copyFileSync(desktopTarball(), join(project, 'guard.tgz'))
+  const npm = realpathSync(execSync('command -v npm', { encoding: 'utf8' }).trim())
+  // A relative path means the same to Windows.
+  const args = [relative(project, npm), 'install', '--offline', '--no-audit', '--cache=empty', './guard.tgz']
+  await succeeds(node(args, { cwd: project }))
+  return project
+}
+
+/** A copy of the installed package, with the checkout's tests and their packages around it. */
+function withTests(t, installed) {
+  const parent = scratchFolder(t)
+  const folder = join(parent, 'package')
+  cpSync(installed, folder, { recursive: true })
+  const isSource = (path) => !/^(\.git|\.cache|target|node_modules)$|\.(node|tgz)$/.test(basename(path))
+  cpSync(root, folder, { recursive: true, force: false, filter: isSource })
+  symlinkSync(join(root, 'node_modules'), join(parent, 'node_modules'))
   return folder
 }
 
 /** Runs the tests in some folders of `__test__`, as the workflow does on the real system. */
-export async function assertTestsPass(t, node, checkout, folders) {
+async function assertTestsPass(t, node, checkout, folders) {
   const output = await succeeds(node(['scripts/test-binary.mjs', ...folders], { cwd: checkout }))
   const passed = /^ℹ pass (\d+)/m.exec(output)[1]
   assert.ok(passed > 0, output)
@@ -29,7 +58,7 @@ export async function assertTestsPass(t, node, checkout, folders) {
 }
 
 /** Cleans a plain and a compressed log with the command, and restores their bytes. */
-export async function assertCleanAndUndo(t, node, checkout) {
+async function assertCleanAndUndo(t, node, installed) {
   const home = scratchHome(t)
   const logs = [
     home.addSession([{ reasoning: LOOP, text: ANSWER }], { id: 'plain' }),
@@ -37,9 +66,9 @@ export async function assertCleanAndUndo(t, node, checkout) {
   ]
   const contents = () => logs.map((log) => readFileSync(log))
   const originals = contents()
-  // A relative path means the same to Windows. With --force, a DSH that runs on this machine does not matter.
+  // With --force, a DSH that runs on this machine does not matter.
   const command = (...args) =>
-    succeeds(node(['bin/dsh-stream-guard.js', ...args, '--data', relative(checkout, home.path)], { cwd: checkout }))
+    succeeds(node(['bin/dsh-stream-guard.js', ...args, '--data', relative(installed, home.path)], { cwd: installed }))
   const findings = async () => {
     const { loops, leaks } = JSON.parse(await command('scan', '--json')).totals
     return { loops, leaks }

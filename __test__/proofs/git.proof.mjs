@@ -6,9 +6,9 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { pathToFileURL } from 'node:url'
 import { root } from '../../scripts/addon.mjs'
+import { cache } from '../../scripts/tools.mjs'
 import { assertLibraryWorks, assertPluginWorks, createProject, scratchFolder, shell } from '../package/project.mjs'
 import { createHome, runDsh } from '../support/dsh.mjs'
-import { cache } from './tools.mjs'
 
 /** Keeps the crates that the package depends on compiled between runs. */
 const env = { CARGO_TARGET_DIR: join(cache, 'target-git') }

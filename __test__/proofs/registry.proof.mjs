@@ -2,10 +2,11 @@
 import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { copyFileSync, readdirSync, writeFileSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'node:test'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { binaryName } from '../../lib/native.js'
 import { root } from '../../scripts/addon.mjs'
 import {
   assertLibraryWorks,
@@ -17,8 +18,8 @@ import {
 } from '../package/project.mjs'
 import { createHome, freePort, runDsh } from '../support/dsh.mjs'
 import { installHost } from '../support/install.mjs'
-import { crossBuild } from './binaries.mjs'
 import { succeeds } from './emulators.mjs'
+import { unpackTarball } from './tarball.mjs'
 import { fromNpm } from './tools.mjs'
 
 /** Returns its `url`, and an `env` in which npm and pnpm use it and a cache of their own. */
@@ -54,6 +55,18 @@ async function startRegistry(t) {
   return { url, env }
 }
 
+/** This registry knows no other, so it is given the packages that ours depends on. */
+async function publishDependencies(t, registry) {
+  const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'))
+  for (const [path, { dev, version }] of Object.entries(packages)) {
+    if (!path || dev) continue
+    const folder = scratchFolder(t)
+    const { stdout } = await shell(`npm pack --silent ${path.split('node_modules/').at(-1)}@${version}`, folder)
+    const flags = `--registry ${registry.url} --provenance=false --ignore-scripts`
+    await shell(`npm publish ./${stdout.trim()} ${flags}`, folder, registry.env)
+  }
+}
+
 async function changePlugin(home, verb, { env }) {
   await succeeds(runDsh(home, ['plugin', '--profile', 'headless', verb, 'dsh-stream-guard'], env))
 }
@@ -71,11 +84,10 @@ const ONLY_OURS = ['dsh-stream-guard-linux-x64-gnu/dsh-stream-guard.linux-x64-gn
 
 test('a release on a registry', async (t) => {
   const registry = await startRegistry(t)
+  await publishDependencies(t, registry)
   const binaries = scratchFolder(t)
-  const add = (platform) => {
-    const file = crossBuild(platform)
-    copyFileSync(file, join(binaries, basename(file)))
-  }
+  const built = unpackTarball(t)
+  const add = (platform) => copyFileSync(join(built, binaryName(platform)), join(binaries, binaryName(platform)))
   const release = (flags = '') =>
     shell(`npm run release -- --binaries "${binaries}" --registry ${registry.url} ${flags}`, root, registry.env)
   for (const platform of ['win32-x64-msvc', 'darwin-arm64', 'linux-arm64-gnu', 'linux-x64-musl']) add(platform)

@@ -1,7 +1,7 @@
 import { delimiter, join } from 'node:path'
 import { test } from 'node:test'
 import { root } from '../../scripts/addon.mjs'
-import { fromConda, run } from './tools.mjs'
+import { fromConda, run } from '../../scripts/tools.mjs'
 
 test('actionlint and shellcheck accept the workflow', () => {
   const bin = join(fromConda('actionlint', ['actionlint', 'shellcheck']), 'bin')
