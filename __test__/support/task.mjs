@@ -46,13 +46,14 @@ export async function runTask(script, given = {}) {
     const patch = [testPlugin('recorder', { file }), ...patchFor(home, given)]
     const result = await (profile === 'sdk' ? runSdk : runHeadless)(home, task, { ...options, model, patch })
     const incidents = readIncidents(home.path)
+    const recording = readRecording(file)
     return {
       ...result,
-      stderr: result.stderr.replace(/^dsh: reasoning:\n(?:(?!dsh: |stream-guard ).*\n)*/gm, ''),
+      stderr: withoutReasoning(result.stderr, recording.chunks),
       requests: await settled(model.requests),
       titles: await settled(model.titles),
       summaries: await settled(model.summaries),
-      ...readRecording(file),
+      ...recording,
       incidents,
       outcomes: incidents.map(({ action }) => action),
       files: readFiles(home.cwd),
@@ -97,6 +98,12 @@ export function isNotice({ type, data }) {
 function patchFor({ route }, { checkGrammar = true, afterwards, patch = [] }) {
   const checks = checkGrammar && route.host === OLD_OFFICIAL.host
   return [checks && GRAMMAR_CHECK, afterwards && testPlugin('user', { steps: afterwards }), ...patch].filter(Boolean)
+}
+
+function withoutReasoning(stderr, chunks) {
+  const reasoning = chunks.map(({ type, text }) => (type === 'reasoning-delta' ? text : '')).join('')
+  const isReasoning = (line) => line === 'dsh: reasoning:' || (reasoning && reasoning.includes(line))
+  return stderr.replace(/(.*)\n/g, (whole, line) => (isReasoning(line) ? '' : whole))
 }
 
 function settled(requests) {
