@@ -35,9 +35,15 @@ const PUPILS_IN_CHINESE = [...'赵钱孙李周吴郑王冯'].flatMap((family) =>
   ['子涵', '浩然', '欣怡', '宇轩', '雨桐'].map((given) => family + given),
 )
 const NOTICES = {
-  English: PUPILS.map((name) => `To the parents of ${name}: the class meeting is on Friday at six, in room 12.\n`),
+  English: PUPILS.map(
+    (name) =>
+      `To the parents of ${name}: the class visits the science museum next Tuesday, so please pack a lunch and a ` +
+      'raincoat, sign the consent form by Monday, and be at the school gate by four for the return of the coach.\n\n',
+  ),
   Chinese: PUPILS_IN_CHINESE.map(
-    (name) => `${name}同学的家长您好：本周五下午三点在本班教室召开家长会，请您准时参加。\n`,
+    (name) =>
+      `${name}的家长：下周二全班前往科技馆参观，请为孩子准备午餐、水杯和雨衣，周一之前签好同意书交给带队老师，` +
+      '大巴预计下午四点回到学校，请准时到校门口接孩子，晕车的同学请自备常用药。\n\n',
   ),
 }
 

@@ -52,10 +52,10 @@ for (const route of ROUTES) {
       assert.deepEqual([run.code, run.stdout, run.outcomes], [0, `${LOOP}\n`, ['resumed', 'observed']])
     })
 
-    for (const [action, value] of [['unload'], ['reload', { hardStop: 9 }]]) {
+    for (const action of ['unload', 'reload']) {
       test(`after the plugin's ${action} in mid-stream the response passes whole, held text included`, async () => {
         const text = HELD + LOOP
-        const run = await runHere([text, ANSWER], fault({ sent: '<｜｜' }, action, value))
+        const run = await runHere([text, ANSWER], fault({ sent: '<｜｜' }, action))
         assert.deepEqual([run.code, run.stdout, run.live, run.stderr], [0, `${text}\n`, text, ''])
       })
     }

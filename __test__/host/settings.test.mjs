@@ -8,6 +8,7 @@ import { createHome, runHeadless } from '../support/dsh.mjs'
 import { startModel } from '../support/model.mjs'
 import { ROUTES } from '../support/routes.mjs'
 import { LOOP, REFRAIN } from '../support/samples.mjs'
+import { runTask } from '../support/task.mjs'
 
 /** Runs a task whose first response loops. `files` are written into the home first. */
 async function runLoop(t, route, { config, files = {} }) {
@@ -64,9 +65,23 @@ for (const route of ROUTES) {
       test(`${config} in cordis.patch.yml is refused by name`, async (t) => {
         const files = { [PROFILE_PATCH]: `- id: stream-guard\n  config:\n    ${config}\n` }
         const { code, stderr } = await runLoop(t, route, { files })
-        assert.notEqual(code, 0)
+        // The new host goes on without the plugin.
+        assert.equal(code === 0, route.isNew)
         assert.ok(stderr.includes(message), stderr)
       })
+    }
+
+    if (route.isNew) {
+      test('what the card stored on an older host holds after the upgrade', async (t) => {
+        const home = await createHome({ route })
+        t.after(home.remove)
+        writeFileSync(join(home.path, 'settings.yaml'), 'stream-guard:\n  mode: observe\n')
+        // The host imports the file while its first task is already running.
+        await runTask(['Hello.'], { home })
+        const run = await runTask([LOOP], { home })
+        assert.deepEqual([run.stdout.trim(), run.outcomes], [LOOP.trim(), ['observed']])
+      })
+      return
     }
 
     test('what the card stored holds in a headless run, over the patch', async (t) => {

@@ -102,7 +102,7 @@ function patchFor({ route }, { checkGrammar = true, afterwards, patch = [] }) {
 
 function withoutReasoning(stderr, chunks) {
   const reasoning = chunks.map(({ type, text }) => (type === 'reasoning-delta' ? text : '')).join('')
-  const isReasoning = (line) => line === 'dsh: reasoning:' || (reasoning && reasoning.includes(line))
+  const isReasoning = (line) => line === 'dsh: reasoning:' || (reasoning !== '' && reasoning.includes(line))
   return stderr.replace(/(.*)\n/g, (whole, line) => (isReasoning(line) ? '' : whole))
 }
 

@@ -11,7 +11,10 @@ const ACTIONS = {
   steer: (_, agent, text) => agent.steer(userMessage(text)),
   followup: (_, agent, text) => agent.followup(userMessage(text)),
   reconfigure: (ctx, _, values) => ctx.get('settings').update('stream-guard', values),
-  reload: (ctx, _, config) => guardEntry(ctx).update({ config }),
+  async reload(ctx) {
+    await ACTIONS.unload(ctx)
+    await guardEntry(ctx).update({ disabled: false })
+  },
   unload: (ctx) => guardEntry(ctx).update({ disabled: true }),
   breakAddon() {
     const profile = createRequire(join(process.env.DSH_HOME, 'profiles', 'headless', 'package.json'))
