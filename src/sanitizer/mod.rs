@@ -23,6 +23,7 @@ mod markdown;
 mod quoting;
 mod report;
 mod scanner;
+mod search;
 mod tag;
 #[cfg(test)]
 mod tests;
@@ -31,6 +32,7 @@ mod units;
 pub use context::{Context, Discussed};
 pub use lexer::MAX_TAG;
 pub use report::{Call, Leak, MAX_REMOVED, Report};
+pub use search::{may_spell_call, trailing_closers};
 
 use backlog::Backlog;
 use candidate::ordinary_len;

@@ -51,6 +51,8 @@ pub struct Report {
     pub removed: Vec<u16>,
     /// `calls` is exactly the content of one well-formed wrapper that starts a line and ends the block.
     pub recoverable: bool,
+    /// The block ends in removed markup that belongs to a call. Blank space and control tokens after it do not count.
+    pub ends_in_call_tag: bool,
 }
 
 /// A [`Report`] in the making.
@@ -97,9 +99,16 @@ impl Findings {
         self.in_tail = true;
     }
 
+    /// A tag of a call was removed: the calls before it no longer end the block.
+    pub fn note_call_tag(&mut self) {
+        self.report.ends_in_call_tag = true;
+        self.report.recoverable = false;
+    }
+
     /// Text was shown: the markup before it does not end the block.
     pub fn note_text(&mut self) {
         self.in_tail = false;
+        self.report.ends_in_call_tag = false;
         self.report.recoverable = false;
     }
 

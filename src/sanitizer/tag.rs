@@ -13,6 +13,12 @@ pub enum Form {
     Unbracketed,
     /// `<｜tool▁sep｜>`
     Token,
+    /// `<|open|>call<|sep|>`
+    Channel,
+    /// `<minimax:tool_call>`
+    Namespaced,
+    /// `[TOOL_CALL]`, which may be a line of a log.
+    Bracketed,
     /// `<invoke>`, which may be ordinary XML.
     Bare,
     /// `&lt;｜DSML｜invoke&gt;`, which may be escaped on purpose.
@@ -22,7 +28,7 @@ pub enum Form {
 impl Form {
     /// Whether the spelling alone shows that the tag is markup.
     pub fn is_certain(self) -> bool {
-        !matches!(self, Self::Bare | Self::Escaped)
+        !matches!(self, Self::Bare | Self::Bracketed | Self::Escaped)
     }
 }
 
@@ -39,6 +45,10 @@ pub enum Role {
     /// A token that is no part of a call.
     Control,
     Think,
+}
+
+impl Role {
+    pub const COUNT: usize = Self::Think as usize + 1;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +80,8 @@ pub struct Tag {
     pub closes: bool,
     /// The tag's name is spelled as in one of the grammars.
     pub exact: bool,
+    /// It has no marker, and yet a tool's name may follow it as plain text.
+    pub headed: bool,
     pub ending: Ending,
     /// Where the value of the `name` attribute stands in the tag; empty without one.
     pub name: Range<usize>,
@@ -84,6 +96,7 @@ impl Tag {
         role: Role::Nameless,
         closes: false,
         exact: false,
+        headed: false,
         ending: Ending::Missing,
         name: 0..0,
         encoding: Encoding::Unstated,
@@ -95,6 +108,11 @@ impl Tag {
 
     pub fn ends(&self, role: Role) -> bool {
         self.role == role && self.closes
+    }
+
+    /// Whether it belongs to a call, as a control token and `</think>` do not.
+    pub fn is_of_call(&self) -> bool {
+        !matches!(self.role, Role::Control | Role::Think)
     }
 
     pub fn is_well_formed(&self) -> bool {

@@ -5,6 +5,7 @@
 pub const NEWLINE: u16 = b'\n' as u16;
 pub const SPACE: u16 = b' ' as u16;
 pub const LESS: u16 = b'<' as u16;
+pub const LEFT_BRACKET: u16 = b'[' as u16;
 pub const SLASH: u16 = b'/' as u16;
 pub const AMPERSAND: u16 = b'&' as u16;
 pub const TILDE: u16 = b'~' as u16;

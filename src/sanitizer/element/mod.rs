@@ -121,8 +121,8 @@ impl Element {
         let closing = tag.closes && matches!(tag.role, Role::Parameter | Role::Invoke);
         let was_closing = std::mem::replace(&mut self.closing, closing);
         self.state = State::Gap(0);
-        if !matches!(tag.role, Role::Control | Role::Think) {
-            findings.set_runnable(false);
+        if tag.is_of_call() {
+            findings.note_call_tag();
             self.lone &= !was_open;
         }
         let in_invoke = self.nesting.invoke.is_some();

@@ -1,6 +1,6 @@
 //! Reads what follows a tag's name: its attributes and its bracket.
 
-use super::names::is_name_unit;
+use super::dialects::is_name_unit;
 use super::{Lexer, MAX_PADDING};
 use crate::sanitizer::tag::{Encoding, Ending, Form};
 use crate::sanitizer::units::{SPACE, WIDE_BAR, ascii, equals, is_bar, is_space};
@@ -24,8 +24,24 @@ impl Lexer<'_> {
         }
     }
 
+    /// Reads the `=NAME` of `<function=NAME>`, if there is one.
+    pub(super) fn assigned_name(&mut self) -> bool {
+        if !self.cursor.eat("=") {
+            return false;
+        }
+        self.cursor.eat_if(is_quote);
+        self.tag.name = self
+            .cursor
+            .eat_while(|unit| is_value_unit(unit) && unit != SPACE);
+        self.cursor.eat_if(is_quote);
+        true
+    }
+
     fn ending(&mut self) -> Option<Ending> {
         self.spaces();
+        if self.tag.form == Form::Channel && self.cursor.eat("<|sep|>") {
+            return Some(Ending::Whole);
+        }
         self.cursor.eat_up_to(MAX_PADDING, is_bar);
         let ending = if self.cursor.eat("/") {
             Ending::Empty
@@ -85,7 +101,8 @@ impl Lexer<'_> {
         }
         self.tag.len = self.cursor.at;
         let value = self.cursor.get(range.clone());
-        if equals(key, "name") {
+        let channel = self.tag.form == Form::Channel;
+        if equals(key, "name") || (channel && (equals(key, "tool") || equals(key, "key"))) {
             self.tag.exact &= self.tag.name.is_empty();
             self.tag.name = range;
         } else if equals(key, "string") {

@@ -7,11 +7,12 @@
 //! The lexer keeps no state, gives up at the first unit that fits no tag, and looks at [`MAX_TAG`] units at most.
 
 mod attributes;
-mod names;
+mod dialects;
+mod tokens;
 
-use names::{BARE_NAMES, NAMES, TOKENS, guess_role, is_name_unit};
+use dialects::{BARE_NAMES, BRACKETED, HEADED, NAMES, NAMESPACE, guess_role, is_name_unit};
 
-use super::cursor::{Cursor, LOW_BLOCK};
+use super::cursor::Cursor;
 use super::tag::{Ending, Form, Role, Tag};
 use super::units::{NEWLINE, SPACE, WIDE_BAR, equals, is_bar, is_space, is_wide_bar, trim};
 
@@ -79,6 +80,8 @@ impl Lexer<'_> {
             padded = self.spaces();
         } else if self.cursor.eat("&lt;") {
             self.tag.form = Form::Escaped;
+        } else if self.cursor.eat("[") {
+            return self.bracketed();
         } else {
             self.tag.form = Form::Unbracketed;
         }
@@ -105,7 +108,8 @@ impl Lexer<'_> {
         if begun && self.ran_out() {
             return self.cut();
         }
-        (left.count > 0 && !self.tag.closes && self.token(left)) || self.unmarked(left)
+        let may_be_token = left.count > 0 && !self.tag.closes;
+        (may_be_token && (self.channel() || self.token(left))) || self.unmarked(left)
     }
 
     /// Reads what follows the word `DSML`.
@@ -119,6 +123,11 @@ impl Lexer<'_> {
         self.tag.closes |= self.cursor.eat("/");
         self.name();
         self.attributes();
+        if self.tag.ending == Ending::Missing && self.tag.role != Role::Nameless {
+            // A bar may stand in place of the `>`.
+            self.cursor.at = self.tag.len;
+            self.tag.len = self.cursor.eat_up_to(MAX_PADDING, is_bar).end;
+        }
         if self.tag.ending == Ending::Missing && self.ran_out() && self.may_go_on() {
             self.cut();
         }
@@ -185,54 +194,42 @@ impl Lexer<'_> {
                 || NAMES.iter().any(|(name, _)| begins(name)))
     }
 
-    /// Reads a tag whose marker is lost, which needs a known name and its `>`.
+    /// Reads a tag with no `DSML` in it, which needs a known name and its `>`.
     fn unmarked(&mut self, left: Bars) -> bool {
-        self.tag.form = if left.wide { Form::Barred } else { Form::Bare };
+        self.tag.form = match left.wide {
+            true => Form::Barred,
+            false if self.cursor.eat(NAMESPACE) => Form::Namespaced,
+            false => Form::Bare,
+        };
+        let start = self.cursor.at;
         let exact = self.keyword(&NAMES);
         let Some(role) = exact.or_else(|| self.keyword(&BARE_NAMES)) else {
             return false;
         };
         (self.tag.role, self.tag.exact) = (role, exact.is_some());
+        self.tag.headed = equals(self.cursor.get(start..self.cursor.at), HEADED);
         if role == Role::Think {
-            self.cursor.eat(">");
-            self.tag.len = self.cursor.at;
-            self.tag.ending = Ending::Whole;
-            return ["<think>", "</think>"]
-                .iter()
-                .any(|tag| equals(self.cursor.get(0..self.tag.len), tag));
+            let is_plain = start == 1 + usize::from(self.tag.closes);
+            let whole = is_plain && self.cursor.eat(">");
+            (self.tag.len, self.tag.ending) = (self.cursor.at, Ending::Whole);
+            return whole;
+        }
+        let assigned = !self.tag.closes && self.assigned_name();
+        if self.tag.opens(Role::Invoke) && !self.tag.exact && !assigned {
+            // Only `<function=NAME>` is a call. A plain `<function>` is what is left of `function_calls`.
+            self.tag.role = Role::Wrapper;
         }
         self.attributes();
         self.tag.ending == Ending::Whole && (self.tag.exact || left.count == 0)
     }
 
-    fn token(&mut self, left: Bars) -> bool {
-        let start = self.cursor.at;
-        let known = TOKENS.iter().find(|(name, ..)| self.cursor.eat(name));
-        let known_end = self.cursor.at;
-        if left.wide {
-            self.cursor.eat_while(is_name_unit);
-        }
-        let known = known.filter(|_| self.cursor.at == known_end);
-        let spaced = left.wide && self.cursor.get(start..self.cursor.at).contains(&LOW_BLOCK);
-        if known.is_some() || spaced {
-            let whole = self.bars().count > 0 && {
-                self.spaces();
-                self.cursor.eat(">")
-            };
-            if whole || (spaced && self.ran_out()) {
-                let unknown = match guess_role(self.cursor.get(start..self.cursor.at)) {
-                    Role::Wrapper if !whole => Role::Nameless,
-                    _ => Role::Control,
-                };
-                (self.tag.role, self.tag.closes) =
-                    known.map_or((unknown, false), |&(_, role, closes)| (role, closes));
-                (self.tag.form, self.tag.exact) = (Form::Token, true);
-                (self.tag.len, self.tag.ending) = (self.cursor.at, Ending::Whole);
-                return whole || self.cut();
-            }
-        }
-        self.cursor.at = start;
-        false
+    /// Reads what follows a `[`.
+    fn bracketed(&mut self) -> bool {
+        self.tag.closes = self.cursor.eat("/");
+        let found = self.cursor.eat(BRACKETED);
+        (self.tag.form, self.tag.role) = (Form::Bracketed, Role::Wrapper);
+        (self.tag.len, self.tag.ending) = (self.cursor.at, Ending::Whole);
+        found
     }
 
     fn keyword(&mut self, table: &[(&str, Role)]) -> Option<Role> {

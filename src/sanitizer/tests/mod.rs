@@ -5,6 +5,7 @@ mod harness;
 mod kept;
 mod leaks;
 mod properties;
+mod search;
 
 use super::Report;
 use harness::{check, check_settled, units};
