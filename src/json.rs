@@ -12,15 +12,32 @@ pub struct Literal<'a>(&'a str);
 
 impl<'de: 'a, 'a> Deserialize<'de> for Literal<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let raw = <&RawValue>::deserialize(deserializer)?.get();
-        if !raw.starts_with('"') {
-            return Err(D::Error::custom("expected a string"));
-        }
-        Ok(Self(raw))
+        Self::of(<&RawValue>::deserialize(deserializer)?)
+            .ok_or_else(|| D::Error::custom("expected a string"))
     }
 }
 
-impl Literal<'_> {
+impl<'a> Literal<'a> {
+    /// `None` if the value is no string.
+    pub fn of(value: &'a RawValue) -> Option<Self> {
+        value.get().starts_with('"').then(|| Self(value.get()))
+    }
+
+    /// Its size while it is encoded.
+    pub fn bytes(self) -> usize {
+        self.0.len()
+    }
+
+    /// The units of several literals, with a line feed between each two.
+    pub fn joined(literals: impl Iterator<Item = Self>) -> Vec<u16> {
+        let joined = literals.map(Self::units).reduce(|mut joined, next| {
+            joined.push(b'\n'.into());
+            joined.extend(next);
+            joined
+        });
+        joined.unwrap_or_default()
+    }
+
     pub fn units(self) -> Vec<u16> {
         let mut rest = &self.0[1..self.0.len() - 1];
         // No character takes more UTF-16 units than it takes bytes here.

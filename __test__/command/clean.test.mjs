@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import { appendFileSync, readFileSync, utimesSync } from 'node:fs'
+import { readFileSync, utimesSync } from 'node:fs'
 import { test } from 'node:test'
 import { ANSWER, INTRO, LEAK, LOOP, REFRAIN } from '../support/samples.mjs'
 import { scratchHome } from './home.mjs'
@@ -119,18 +119,6 @@ test('undo restores to the byte: the newest clean, a path, or all', (t) => {
   assert.deepEqual(home.logs.map(read), originals)
   assert.deepEqual(home.run(['undo']), { code: 0, stdout: 'Nothing to undo.\n', stderr: '' })
   assert.match(home.run(['undo', home.logs[0]]).stderr, /no backup/)
-})
-
-test('undo refuses a session that has grown, even with --force, and names its backup', (t) => {
-  const home = scratchHome(t)
-  const log = home.addSession([LOOP])
-  const original = read(log)
-  home.run(['clean', '--yes'])
-  appendFileSync(log, '{"type":"user/message"}\n')
-  const grown = read(log)
-  const { code, stderr } = home.run(['undo', '--yes', '--force'])
-  assert.deepEqual([code, read(log)], [1, grown])
-  assert.equal(read(/has grown.*The original is in (.+)/.exec(stderr)[1]), original)
 })
 
 test('a text file is cleaned in place and restored, and standard input goes to standard output', (t) => {

@@ -85,6 +85,59 @@ test('a host that runs on this home stops clean and undo, unless --force; one on
   assert.deepEqual([home.run(['undo', '--yes', '--force']).code, read(log)], [0, original])
 })
 
+test('a log that any program has open for writing is left alone, even with --force', (t) => {
+  const home = scratchHome(t)
+  const log = home.addSession([LOOP])
+  for (const command of ['clean', 'undo']) {
+    const before = read(log)
+    const writer = fs.openSync(log, 'a')
+    const { code, stderr } = home.run([command, '--yes', '--force'])
+    fs.closeSync(writer)
+    assert.deepEqual([code, read(log)], [1, before])
+    assert.match(stderr, /another program has it open for writing/)
+
+    const reader = process.platform === 'win32' ? undefined : fs.openSync(log, 'r')
+    assert.equal(home.run([command, '--yes']).code, 0)
+    if (reader) fs.closeSync(reader)
+    assert.notEqual(read(log), before)
+  }
+})
+
+const isRoot = { skip: process.getuid?.() !== 0 && 'needs root' }
+test("as root on another user's home, all that clean and undo leave belongs to that user", isRoot, (t) => {
+  const home = scratchHome(t)
+  home.addSession([LOOP], { version: 4 })
+  home.write('storages/session_projcache/sessions/session-1.json', '{}')
+  const paths = () => ['', ...fs.readdirSync(home.path, { recursive: true })].map((name) => join(home.path, name))
+  for (const path of paths()) fs.chownSync(path, 4321, 4322)
+  const isTheirs = ({ uid, gid }) => uid === 4321 && gid === 4322
+  for (const command of ['clean', 'undo']) {
+    assert.equal(home.run([command, '--yes']).code, 0)
+    assert.deepEqual(
+      paths().filter((path) => !isTheirs(fs.statSync(path))),
+      [],
+    )
+  }
+})
+
+const isLinux = { skip: process.platform !== 'linux' && "needs Linux's limit on a process's data" }
+test('under a memory cap a long row is refused, and the other sessions are cleaned', isLinux, (t) => {
+  const home = scratchHome(t)
+  const longLogs = [
+    home.addSession([LOOP, { call: '{}', result: 'x'.repeat(100 << 20) }], { id: 'result', version: 4 }),
+    home.addSession([LOOP.repeat(1500)], { id: 'answer', version: 4, split: (text) => [[text]] }),
+  ]
+  home.addSession([LOOP], { id: 'short' })
+  const sizes = () => longLogs.map((log) => fs.statSync(log).size)
+  const before = sizes()
+  const capped = ['-c', 'ulimit -d 300000; exec "$@"', 'sh', process.execPath, BIN]
+  const env = { ...process.env, DSH_HOME: home.path, RAYON_NUM_THREADS: '2' }
+  const { status, stdout, stderr } = spawnSync('sh', [...capped, 'clean', '--all', '--yes', '--lang=en'], { env })
+  assert.deepEqual([status, sizes()], [1, before], String(stderr))
+  assert.equal(String(stderr).match(/not enough memory/g).length, 2)
+  assert.equal(String(stdout).match(/^Cleaned/gm).length, 1)
+})
+
 test('a log that grows while the question is open is left alone', async (t) => {
   const home = scratchHome(t)
   const log = home.addSession([LOOP])
@@ -123,6 +176,7 @@ test('a kill at any moment leaves the old log or the new one, and the next run g
     assert.deepEqual([home.run(['clean', '--yes']).code, read(log) === cleaned], [0, true])
   }
   assert.ok(kills > 0)
+  home.run(['undo', '--yes'])
   assert.deepEqual(
     fs.readdirSync(dirname(log)).filter((name) => name.endsWith('.tmp')),
     [],

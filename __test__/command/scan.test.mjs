@@ -49,7 +49,7 @@ test('every format gives the same findings, plain or compressed', (t) => {
 test('clean sessions are listed only with --all, and finding nothing is no failure', (t) => {
   const home = scratchHome(t)
   assert.equal(home.run(['scan']).code, 0)
-  home.addSession([{ text: ANSWER, call: JSON.stringify({ command: LOOP }) }, `\`\`\`\n${LEAK}\n\`\`\``])
+  home.addSession([{ text: ANSWER, user: LOOP, call: '{}', result: LOOP }, `\`\`\`\n${LEAK}\n\`\`\``])
   assert.deepEqual(home.scan().files, [])
   const [{ session, findings }] = home.scan('--all').files
   assert.deepEqual(session, {

@@ -4,9 +4,13 @@
 const CREATED = Date.UTC(2026, 8, 14, 9, 30)
 
 /**
- * The batches of rows of a session, as the host would write them: the header, then two batches for each reply. A reply
- * is an answer as a string, or has any of `reasoning`, `text`, `call` (a tool call's arguments) and its `result`,
- * `model` and `interrupted`. `split` cuts a text into runs of deltas.
+ * The batches of rows of a session, as the host would write them: the header, then two batches for each reply. `split`
+ * cuts a text into runs of deltas. A reply is an answer as a string, or has any of:
+ *
+ * - `reasoning`, `text`, `model` and `interrupted`
+ * - `call`, a tool call's arguments, with its `tool` (bash), its `result`, and `isError`
+ * - `user`, `tools`, `summary`: what the user said, the request's tool names and a compaction, all before the response
+ * - `report`: a subagent's, which reaches the inbox during the response and is delivered after it
  */
 export function sessionBatches(
   replies,
@@ -21,19 +25,26 @@ export function sessionBatches(
     const reply = typeof given === 'string' ? { text: given } : given
     const place = { turn: index + 1, step: 1 }
     const opening = [event('turn/start', { turn: place.turn }), event('step/start', place)]
+    opening.push(...lead(reply, index, version).map((row) => event(...row)))
     const { stream, ...data } = response(reply, `message-${index}`, split)
-    const firstChunk = seq
-    const chunks = (version < 2 ? stream : []).map(({ type, chunk, time0, ...run }) => {
-      if (chunk) return event('assistant/chunk', { ...place, chunk })
-      seq += run.dt.length + 1
-      return { type, seq0: seq - run.dt.length - 1, time0, data: { ...place, ...run } }
+    const report = reply.report && told(`report-${index}`, { kind: 'subagent-settled' }, 'It said:', reply.report)
+    const each = []
+    const chunks = (version < 2 ? stream : []).flatMap(({ type, chunk, time0, ...run }, at) => {
+      const rows = report && at === 2 ? [event('agent/inbox/spliced', { inserted: [report] })] : []
+      const members = chunk ? 1 : run.dt.length + 1
+      for (let offset = 0; offset < members; offset++) each.push(seq + offset)
+      if (chunk) return [...rows, event('assistant/chunk', { ...place, chunk })]
+      seq += members
+      return [...rows, { type, seq0: seq - members, time0, data: { ...place, ...run } }]
     })
-    const each = Array.from({ length: seq - firstChunk }, (_, offset) => firstChunk + offset)
-    const cited = version < 2 && { sourceEventSeqs: version === 0 ? each : [[firstChunk, seq - 1]] }
+    if (report && version >= 2) chunks.push(event('agent/inbox/spliced', { inserted: [report] }))
+    const cited = version < 2 && { sourceEventSeqs: version === 0 || report ? each : [[each[0], seq - 1]] }
     const embedded = version >= 2 && { stream }
     const message = event('assistant/message', { ...place, ...data, ...embedded }, { ...cited, surfaceOp: 'append' })
-    const content = [{ type: 'text', text: reply.result }]
-    const results = reply.result ? [event('tool/result', { ...place, message: { role: 'tool', content } })] : []
+    const results = toolRows(reply, `call-message-${index}`, version).map(([type, data]) =>
+      event(type, { ...place, ...data }),
+    )
+    if (report) results.push(event('user/message', report, { surfaceOp: 'append' }))
     const closing = [event('step/end', place), event('turn/end', { turn: place.turn, reason: { kind: 'completed' } })]
     batches.push([...opening, ...chunks.slice(0, 2)], [...chunks.slice(2), message, ...results, ...closing])
   }
@@ -43,11 +54,39 @@ export function sessionBatches(
 /** The text of a plain log. */
 export const sessionLog = (replies, options) => sessionBatches(replies, options).join('')
 
-function response({ reasoning, text, call, model = 'flash', interrupted }, id, split) {
+const blocks = (...texts) => texts.map((text) => ({ type: 'text', text }))
+const told = (id, source, ...texts) => ({ content: blocks(...texts), source, role: 'user', id })
+
+/** The type and data of each row that comes before a response. */
+function lead({ user, tools, summary }, index, version) {
+  const compactionId = `compaction-${index}`
+  const source = version < 4 ? { kind: 'plugin', plugin: 'compact' } : { kind: 'compact-checkpoint' }
+  const framed = ['<compacted-summary>', summary, '</compacted-summary>']
+  const made = { summary: blocks(summary), rawOutput: blocks(summary), provider: 'gateway', model: 'flash' }
+  return [
+    summary && ['compaction/summary', { compactionId, ...made }],
+    summary && ['user/message', told(`summary-${index}`, { ...source, compactionId }, ...framed)],
+    user && ['user/message', told(`user-${index}`, { kind: 'user' }, user)],
+    tools && ['request/header', { header: { tools: tools.map((name) => ({ name, parameters: {} })) } }],
+  ].filter(Boolean)
+}
+
+function toolRows({ call, tool = 'bash', result, isError = false }, callId, version) {
+  if (!result) return []
+  const outcome = { toolCallId: callId, content: blocks(result), isError }
+  const body =
+    version < 4 ? { role: 'user', content: [{ type: 'tool-result', ...outcome }] } : { role: 'tool', ...outcome }
+  return [
+    ['tool/call', { callId, name: tool, arguments: call }],
+    ['tool/result', { message: { source: { kind: 'tool', callId }, ...body, id: `result-${callId}` } }],
+  ]
+}
+
+function response({ reasoning, text, call, tool = 'bash', model = 'flash', interrupted }, id, split) {
   const content = [
     reasoning && { type: 'reasoning', text: reasoning },
     text && { type: 'text', text },
-    call && { type: 'tool-call', id: `call-${id}`, name: 'bash', arguments: call },
+    call && { type: 'tool-call', id: `call-${id}`, name: tool, arguments: call },
   ].filter(Boolean)
   const single = (chunk) => ({ type: 'chunk', time: CREATED, chunk })
   const stream = content.flatMap((block, index) => [

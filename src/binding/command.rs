@@ -1,16 +1,17 @@
 //! The command and the incident log, as Node sees them.
 
 use std::panic::catch_unwind;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use napi::bindgen_prelude::AsyncTask;
 use napi::{Env, Error, Result, Task};
 use napi_derive::napi;
 
-/// Runs `dsh-stream-guard` with these arguments, and returns its exit code.
+/// Runs `dsh-stream-guard` with these arguments, and returns its exit code. `script` is the file that Node was given.
 #[napi(catch_unwind)]
-pub fn run_command(arguments: Vec<String>) -> u32 {
-    crate::cli::run(arguments.into_iter().map(Into::into).collect()).into()
+pub fn run_command(arguments: Vec<String>, script: Option<String>) -> u32 {
+    let arguments = arguments.into_iter().map(Into::into).collect();
+    crate::cli::run(arguments, script.as_deref().map(Path::new)).into()
 }
 
 /// The DSH home, as an absolute path. `setting` stands in for `$DSH_HOME`, of which a worker thread has its own copy.

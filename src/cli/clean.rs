@@ -14,7 +14,8 @@ pub fn run(context: &Context) -> Result<(), Stop> {
         language,
         ..
     } = context;
-    let cleaner = context.cleaner()?;
+    let mut cleaner = context.cleaner()?;
+    cleaner.settings.stuck.enabled = false;
     if !arguments.dry_run && arguments.paths.iter().any(|path| path == Path::new(STDIN)) {
         return filter(context, &cleaner);
     }
@@ -23,6 +24,8 @@ pub fn run(context: &Context) -> Result<(), Stop> {
         .iter()
         .for_each(|(path, problem)| context.left_alone(path, problem));
     let is_sound = |file: &Surveyed| failures.iter().all(|(path, _)| *path != file.target.path);
+    list_calls(context, &files);
+    files.iter_mut().for_each(|file| file.survey.calls.clear());
     files.retain(|file| !file.survey.findings.is_empty() && is_sound(file));
     if files.is_empty() {
         console.line(language.pick("Nothing to clean.", "没有可清理的内容。"));
@@ -57,12 +60,32 @@ pub fn run(context: &Context) -> Result<(), Stop> {
         }
     }
     if results.iter().any(Result::is_ok) {
-        console.line(language.pick(
-            "To take it back, run \"dsh-stream-guard undo\" with the same paths and --data.",
-            "如需撤销，请用相同的路径和 --data 运行“dsh-stream-guard undo”。",
+        let undo = context.line_to_run("undo", &[]);
+        console.line(&words!(
+            language,
+            "To take it back, run: {undo}",
+            "如需撤销，请运行：{undo}"
         ));
     }
     Ok(())
+}
+
+/// A call has run, and its result answers those very arguments, so it is only listed.
+fn list_calls(context: &Context, files: &[Surveyed]) {
+    let language = context.language;
+    for file in files.iter().filter(|file| !file.survey.calls.is_empty()) {
+        let name = file.name();
+        context.console.line(&words!(
+            language,
+            "In {name}, these tool calls have run and stay as they are. Check what they wrote:",
+            "{name} 中的以下工具调用已经执行，保持原样。请检查它们写入的内容："
+        ));
+        let calls = file.survey.calls.iter();
+        context
+            .console
+            .lines(calls.flat_map(|call| listing::describe_call(call, language)));
+        context.console.line("");
+    }
 }
 
 /// Returns the file's backup.

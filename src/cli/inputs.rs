@@ -11,8 +11,9 @@ use rayon::prelude::*;
 
 use super::{Context, console};
 use crate::logs::Problem;
-use crate::logs::change::{self, Stamp};
+use crate::logs::change;
 use crate::logs::layout::{self, Target};
+use crate::logs::replace::Stamp;
 use crate::logs::survey::Survey;
 use crate::options::Settings;
 

@@ -5,7 +5,9 @@ use jiff::tz::TimeZone;
 
 use super::Language;
 use super::inputs::Surveyed;
-use crate::logs::finding::{Fault, Finding};
+use crate::logs::finding::{Fault, Finding, Origin};
+use crate::logs::piece::{FaultyCall, REPORT, SUMMARY};
+use crate::logs::stretches::StuckStretch;
 
 const TITLE_CHARS: usize = 60;
 
@@ -45,16 +47,23 @@ impl Surveyed {
         Timestamp::from_millisecond(self.survey.session.as_ref()?.created?).ok()
     }
 
+    /// Each loop and leak, in tool calls too.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> + Clone {
+        let calls = self.survey.calls.iter().map(|call| &call.finding);
+        self.survey.findings.iter().chain(calls)
+    }
+
     /// One line: the name, the date and how much was found.
     pub fn heading(&self, language: Language) -> String {
         let date = self
             .created()
             .map(|time| format!("  ({})", local_time(time)));
         format!(
-            "{}{}  {}",
+            "{}{}  {}{}",
             self.name(),
             date.unwrap_or_default(),
-            tally(&self.survey.findings, language)
+            tally(self.findings(), language),
+            stuck_tally(&self.survey.stuck, language)
         )
     }
 
@@ -77,6 +86,9 @@ impl Surveyed {
                 .iter()
                 .flat_map(|finding| describe(finding, language)),
         );
+        let (calls, stuck) = (self.survey.calls.iter(), self.survey.stuck.iter());
+        lines.extend(calls.flat_map(|call| describe_call(call, language)));
+        lines.extend(stuck.flat_map(|stretch| describe_stuck(stretch, language)));
         lines.push(String::new());
         lines
     }
@@ -104,6 +116,90 @@ pub fn tally<'a>(
     )
 }
 
+/// What follows the tally, if any stretch was stuck.
+pub fn stuck_tally<'a>(
+    stretches: impl IntoIterator<Item = &'a StuckStretch>,
+    language: Language,
+) -> String {
+    match stretches.into_iter().map(|stretch| stretch.steps).sum() {
+        0_usize => String::new(),
+        steps => words!(language, ", steps wasted: {steps}", "，空转 {steps} 步"),
+    }
+}
+
+fn step_named(seq: u64, turn: Option<u64>, step: Option<u64>, language: Language) -> String {
+    let [turn, step] = [turn, step].map(|number| number.map_or("?".into(), |it| it.to_string()));
+    words!(
+        language,
+        "turn {turn}, step {step} (seq {seq})",
+        "第 {turn} 回合第 {step} 步（seq {seq}）"
+    )
+}
+
+/// The block that a finding is in, worded to be followed by its line.
+fn block_named(origin: &Origin, kind: &str, language: Language) -> String {
+    let seq = origin.seq;
+    let step = step_named(seq, origin.turn, origin.step, language);
+    match kind {
+        SUMMARY => words!(
+            language,
+            "compaction summary (seq {seq}), ",
+            "压缩摘要（seq {seq}）"
+        ),
+        REPORT => words!(
+            language,
+            "subagent's report (seq {seq}), ",
+            "子代理的报告（seq {seq}）"
+        ),
+        "text" => words!(language, "{step}, text, ", "{step}，正文"),
+        _ => words!(language, "{step}, reasoning, ", "{step}，思考"),
+    }
+}
+
+/// The name of a fault, and the label of its excerpt.
+fn labels(fault: Fault, language: Language) -> (&'static str, &'static str) {
+    match fault {
+        Fault::Loop => language.pick(("Loop", "repeats:"), ("循环", "重复：")),
+        Fault::Leak => language.pick(("Leak", "markup: "), ("泄漏", "标记：")),
+    }
+}
+
+pub fn describe_call(FaultyCall { finding, tool }: &FaultyCall, language: Language) -> [String; 2] {
+    let Finding { rule, excerpt, .. } = finding;
+    let (fault, label) = labels(finding.r#type, language);
+    let origin = finding.origin.as_ref();
+    let step = origin.map_or(String::new(), |it| {
+        step_named(it.seq, it.turn, it.step, language)
+    });
+    [
+        words!(
+            language,
+            "  {fault} [{rule}] {step}, call of {tool}: not cut, since it has run",
+            "  {fault} [{rule}] {step}，调用 {tool}：已执行，不会剪除"
+        ),
+        format!("    {label} {excerpt}"),
+    ]
+}
+
+fn describe_stuck(stretch: &StuckStretch, language: Language) -> [String; 2] {
+    let StuckStretch {
+        rule,
+        steps,
+        sample,
+        ..
+    } = stretch;
+    let [first, last] =
+        [stretch.first, stretch.last].map(|it| step_named(it.seq, it.turn, it.step, language));
+    [
+        words!(
+            language,
+            "  Stuck [{rule}] {first} to {last}: {steps} steps brought nothing new",
+            "  空转 [{rule}] {first}至{last}：{steps} 步没有任何新进展"
+        ),
+        format!("    {} {sample}", labels(Fault::Loop, language).1),
+    ]
+}
+
 fn describe(finding: &Finding, language: Language) -> Vec<String> {
     let Finding {
         rule,
@@ -115,21 +211,11 @@ fn describe(finding: &Finding, language: Language) -> Vec<String> {
         after,
         ..
     } = finding;
-    let message = finding.origin.as_ref().map_or(String::new(), |origin| {
-        let [turn, step] =
-            [origin.turn, origin.step].map(|number| number.map_or("?".into(), |it| it.to_string()));
-        let (seq, kind) = (origin.seq, finding.kind);
-        let chinese_kind = if kind == "text" { "正文" } else { "思考" };
-        words!(
-            language,
-            "turn {turn}, step {step} (seq {seq}), {kind}, ",
-            "第 {turn} 回合第 {step} 步（seq {seq}），{chinese_kind}"
-        )
+    let origin = finding.origin.as_ref();
+    let message = origin.map_or(String::new(), |origin| {
+        block_named(origin, finding.kind, language)
     });
-    let (fault, taken) = match finding.r#type {
-        Fault::Loop => language.pick(("Loop", "repeats:"), ("循环", "重复：")),
-        Fault::Leak => language.pick(("Leak", "markup: "), ("泄漏", "标记：")),
-    };
+    let (fault, taken) = labels(finding.r#type, language);
     let heading = words!(
         language,
         "  {fault} [{rule}] {message}line {line}: cut {removed_chars} characters at offset {cut}",

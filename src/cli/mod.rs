@@ -9,6 +9,7 @@ mod config;
 mod console;
 mod escape;
 mod inputs;
+mod launch;
 mod listing;
 mod problems;
 mod report;
@@ -17,7 +18,7 @@ mod undo;
 mod workers;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::language::Language;
 use crate::logs::layout::{Target, own_home};
@@ -25,6 +26,7 @@ use crate::logs::{Cleaner, hosts};
 use arguments::{Arguments, Command};
 use console::Console;
 pub use escape::escape_for_terminal;
+use launch::Launch;
 
 /// Why a run ends early, in the user's language.
 enum Stop {
@@ -38,14 +40,15 @@ struct Context<'a> {
     arguments: Arguments,
     language: Language,
     home: PathBuf,
+    launch: Launch,
     console: &'a Console,
 }
 
 /// Returns the exit code: 0 if the job was done, 1 if any of it was not, 2 for a wrong command line or configuration.
-pub fn run(arguments: Vec<OsString>) -> u8 {
+pub fn run(arguments: Vec<OsString>, script: Option<&Path>) -> u8 {
     let language = Language::choose(&arguments);
     let console = Console::default();
-    let (message, code) = match dispatch(arguments, language, &console) {
+    let (message, code) = match dispatch(arguments, Launch::detect(script), language, &console) {
         Ok(()) => return console.exit_code(),
         Err(Stop::Refused(message)) => (message, 1),
         Err(Stop::Usage(message)) => (message, 2),
@@ -54,7 +57,12 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
     code
 }
 
-fn dispatch(arguments: Vec<OsString>, language: Language, console: &Console) -> Result<(), Stop> {
+fn dispatch(
+    arguments: Vec<OsString>,
+    launch: Launch,
+    language: Language,
+    console: &Console,
+) -> Result<(), Stop> {
     let arguments = Arguments::parse(arguments, language).map_err(Stop::Usage)?;
     let subcommand = match arguments.command {
         Command::Scan => scan::run,
@@ -67,6 +75,17 @@ fn dispatch(arguments: Vec<OsString>, language: Language, console: &Console) -> 
                     .pick(include_str!("help.en.txt"), include_str!("help.zh.txt"))
                     .lines(),
             );
+            if !matches!(launch, Launch::Name) {
+                let start = launch.line(&[]);
+                console.lines([
+                    "",
+                    &words!(
+                        language,
+                        "Here, run it as: {start} <command>",
+                        "在此环境中请这样运行：{start} <命令>"
+                    ),
+                ]);
+            }
             return Ok(());
         }
         Command::Version => {
@@ -74,13 +93,49 @@ fn dispatch(arguments: Vec<OsString>, language: Language, console: &Console) -> 
             return Ok(());
         }
     };
+    check_relative_paths(&arguments, &launch, language)?;
     let home = home(&arguments, language)?;
     subcommand(&Context {
         arguments,
         language,
         home,
+        launch,
         console,
     })
+}
+
+/// DSH makes `./name` absolute before it moves to the profile's folder, and leaves a bare `name` to be missed there.
+fn check_relative_paths(
+    arguments: &Arguments,
+    launch: &Launch,
+    language: Language,
+) -> Result<(), Stop> {
+    let data = arguments
+        .data
+        .as_deref()
+        .map(Path::new)
+        .filter(|data| !data.starts_with("~"));
+    let paths = arguments
+        .paths
+        .iter()
+        .chain(&arguments.config)
+        .map(PathBuf::as_path);
+    let mut missed = paths
+        .chain(data)
+        .filter(|path| path.is_relative() && !path.exists());
+    match (
+        launch,
+        missed
+            .find(|&path| path != Path::new(inputs::STDIN))
+            .map(Path::display),
+    ) {
+        (Launch::Profile(_), Some(path)) => Err(Stop::Usage(words!(
+            language,
+            "DSH runs this command in the profile's folder, which has no \"{path}\". Write ./{path}, or a full path.",
+            "DSH 在 profile 的文件夹中运行本命令，那里没有“{path}”。请写成 ./{path} 或完整路径。"
+        ))),
+        _ => Ok(()),
+    }
 }
 
 fn home(arguments: &Arguments, language: Language) -> Result<PathBuf, Stop> {
@@ -99,6 +154,22 @@ fn home(arguments: &Arguments, language: Language) -> Result<PathBuf, Stop> {
 impl Context<'_> {
     fn cleaner(&self) -> Result<Cleaner, Stop> {
         Ok(Cleaner::new(config::settings(self)?, self.language))
+    }
+
+    /// The line that runs another subcommand on the same files. `options` come before the paths.
+    fn line_to_run(&self, subcommand: &str, options: &[String]) -> String {
+        let absolute = |path: &Path| {
+            std::path::absolute(path)
+                .unwrap_or_default()
+                .display()
+                .to_string()
+        };
+        let mut words = [&[subcommand.to_owned()], options].concat();
+        if self.arguments.data.is_some() {
+            words.extend(["--data".into(), absolute(&self.home)]);
+        }
+        words.extend(self.arguments.paths.iter().map(|path| absolute(path)));
+        self.launch.line(&words)
     }
 
     /// Old hosts take no lock, so no session is changed while a host runs on its home.

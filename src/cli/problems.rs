@@ -76,6 +76,11 @@ pub fn explain(problem: &Problem, language: Language) -> String {
                 "超过上限：单行、单条回复或需整体读入的内容最多 {limit} MiB。"
             )
         }
+        Problem::NoMemory => words!(
+            language,
+            "there is not enough memory for its longest row or text. Raise the memory limit and try again.",
+            "内存不足，无法处理其中最长的一行或一段文本。请放宽内存限制后重试。"
+        ),
         Problem::StreamMismatch(seq) => words!(
             language,
             "corrupt: the message with seq {seq} does not match its stream records.",
@@ -99,6 +104,11 @@ pub fn explain(problem: &Problem, language: Language) -> String {
             "in use by DSH or by another run of this command. Close it and try again.",
             "正被 DSH 或本命令的另一个进程占用。请关闭后重试。"
         ),
+        Problem::OpenForWriting => words!(
+            language,
+            "another program has it open for writing. Close that program and try again.",
+            "另一个程序正以写入方式打开此文件。请关闭该程序后重试。"
+        ),
         Problem::Changing => words!(
             language,
             "the file changed while it was being worked on. Quit DSH and try again.",
@@ -109,12 +119,12 @@ pub fn explain(problem: &Problem, language: Language) -> String {
             "the new file did not read back correctly, so the old one stays.",
             "新文件回读校验失败，已保留原文件。"
         ),
-        Problem::Grown(backup) => {
+        Problem::Changed(backup) => {
             let backup = backup.display();
             words!(
                 language,
-                "it has grown or changed since it was cleaned, and undoing would lose that. The original is in {backup}",
-                "清理之后又有新内容或改动，撤销会丢失它们。原文件保存在 {backup}"
+                "it has been edited since it was cleaned, and undoing would lose that. The original is in {backup}",
+                "清理之后又被改动过，撤销会丢失这些改动。原文件保存在 {backup}"
             )
         }
         Problem::NoBackup => words!(

@@ -1,13 +1,16 @@
-//! `scan`: lists loops and leaks, and changes nothing.
+//! `scan`: lists loops, leaks and stuck stretches, and changes nothing.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::inputs::{self, Failures, Surveyed};
+use super::inputs::{self, Failures, STDIN, Surveyed};
 use super::{Context, Stop, listing, problems};
 use crate::logs::finding::{Fault, Finding};
+use crate::logs::stretches::StuckStretch;
+use crate::logs::survey::Survey;
 
 const JSON_VERSION: u64 = 1;
 
@@ -24,6 +27,7 @@ pub fn run(context: &Context) -> Result<(), Stop> {
         context
             .console
             .lines(listed.flat_map(|file| file.details(context.language)));
+        print_hint(context, &files);
         print_totals(context, &files);
     }
     failures
@@ -33,11 +37,40 @@ pub fn run(context: &Context) -> Result<(), Stop> {
 }
 
 fn is_affected(file: &Surveyed) -> bool {
+    file.findings().next().is_some() || !file.survey.stuck.is_empty()
+}
+
+fn is_cleanable(file: &Surveyed) -> bool {
     !file.survey.findings.is_empty()
 }
 
+fn stuck(files: &[Surveyed]) -> impl Iterator<Item = &StuckStretch> {
+    files.iter().flat_map(|file| &file.survey.stuck)
+}
+
+fn print_hint(context: &Context, files: &[Surveyed]) {
+    let arguments = &context.arguments;
+    if !files.iter().any(is_cleanable)
+        || arguments.paths.iter().any(|path| path == Path::new(STDIN))
+    {
+        return;
+    }
+    let thresholds = match (&arguments.profile, &arguments.config) {
+        (Some(profile), _) => vec!["--profile".into(), profile.clone()],
+        (_, Some(file)) => vec!["--config".into(), file.display().to_string()],
+        _ => Vec::new(),
+    };
+    let clean = context.line_to_run("clean", &thresholds);
+    let hint = words!(
+        context.language,
+        "To make these cuts, quit DSH and run: {clean}",
+        "如需剪除，请先退出 DSH，再运行：{clean}"
+    );
+    context.console.lines([&hint, ""]);
+}
+
 fn findings(files: &[Surveyed]) -> impl Iterator<Item = &Finding> + Clone {
-    files.iter().flat_map(|file| &file.survey.findings)
+    files.iter().flat_map(Surveyed::findings)
 }
 
 #[derive(Default, Serialize)]
@@ -48,6 +81,7 @@ struct ModelTotal<'a> {
     loops: u64,
     leaks: u64,
     removed_chars: u64,
+    stuck_steps: usize,
 }
 
 fn by_model(files: &[Surveyed]) -> Vec<ModelTotal<'_>> {
@@ -73,6 +107,11 @@ fn by_model(files: &[Surveyed]) -> Vec<ModelTotal<'_>> {
         match finding.r#type {
             Fault::Loop => total.loops += 1,
             Fault::Leak => total.leaks += 1,
+        }
+    }
+    for stretch in stuck(files) {
+        if let Some(total) = totals.get_mut(stretch.model.as_str()) {
+            total.stuck_steps += stretch.steps;
         }
     }
     totals.into_values().collect()
@@ -105,7 +144,8 @@ fn print_totals(context: &Context, files: &[Surveyed]) {
         files.len(),
         files.iter().filter(|file| is_affected(file)).count(),
     );
-    let tally = listing::tally(findings(files), language);
+    let tally =
+        listing::tally(findings(files), language) + &listing::stuck_tally(stuck(files), language);
     let place = match context.arguments.paths.is_empty() {
         true => format!(" ({})", context.home.display()),
         false => String::new(),
@@ -129,7 +169,10 @@ fn to_json<'a>(
             json!({ "id": session.id, "title": session.title, "created": created, "version": session.version })
         });
         let path = file.target.path.to_string_lossy();
-        json!({ "path": path, "session": session, "torn": file.survey.torn, "findings": file.survey.findings })
+        let Survey { findings, calls, stuck, torn, .. } = &file.survey;
+        let findings = findings.iter().map(|finding| json!(finding));
+        let findings = Vec::from_iter(findings.chain(calls.iter().map(|call| json!(call))));
+        json!({ "path": path, "session": session, "torn": torn, "findings": findings, "stuck": stuck })
     });
     let problems = failures.iter().map(|(path, problem)| {
         let message = problems::explain(problem, context.language);
@@ -146,6 +189,10 @@ fn to_json<'a>(
             "bytes": files.iter().map(|file| file.survey.bytes).sum::<u64>(),
             "loops": listing::count(findings(files), Fault::Loop),
             "leaks": listing::count(findings(files), Fault::Leak),
+            "calls": files.iter().map(|file| file.survey.calls.len()).sum::<usize>(),
+            "cleanable": files.iter().filter(|file| is_cleanable(file)).count(),
+            "stuck": stuck(files).count(),
+            "stuckSteps": stuck(files).map(|stretch| stretch.steps).sum::<usize>(),
         },
     })
 }

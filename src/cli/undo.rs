@@ -7,8 +7,8 @@ use jiff::Timestamp;
 use super::{Context, Language, Stop, inputs, listing, workers};
 use crate::logs::Problem;
 use crate::logs::backup::{Backups, Record};
-use crate::logs::change::{self, Undone};
 use crate::logs::layout::{Target, resolved};
+use crate::logs::undo::{Undone, undo};
 
 /// A file, and the record of its last clean.
 struct Cleaned {
@@ -40,7 +40,7 @@ pub fn run(context: &Context) -> Result<(), Stop> {
         &files,
         language.pick("Restoring", "恢复中"),
         |file| file.record.bytes(),
-        |file| change::undo(&file.target),
+        |file| undo(&file.target),
     )?;
     for (file, result) in files.iter().zip(results) {
         match result {

@@ -1,35 +1,19 @@
-//! Cleans a file on disk, and undoes that. The file itself is only ever touched by one rename.
+//! Cleans a file on disk. The file itself is only ever touched by a rename.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Cursor, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use super::backup::{self, Backups, Record};
 use super::encoding::{Utf16, read_limited};
 use super::layout::{self, Target};
+use super::replace::{Stamp, replace, unchanged};
 use super::rewrite::rewrite;
 use super::staged::{Fingerprint, Staged, remove_if_present};
 use super::survey::{Survey, survey};
 use super::verify::verify;
-use super::{Cleaner, Problem, clean_bytes, lock};
+use super::{Cleaner, Problem, clean_bytes, lock, private};
 use crate::options::Settings;
-
-/// A file's size and time: enough to tell whether a survey of it still holds.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Stamp {
-    pub bytes: u64,
-    pub modified: SystemTime,
-}
-
-impl Stamp {
-    pub fn of(metadata: &Metadata) -> io::Result<Self> {
-        Ok(Self {
-            bytes: metadata.len(),
-            modified: metadata.modified()?,
-        })
-    }
-}
 
 /// Surveys a file, which `input` reads. One that the host no longer uses is an error.
 pub fn inspect(
@@ -68,6 +52,7 @@ pub fn clean(
     let copied = verify(File::open(&path)?, &copy.file, &[]);
     let metadata = unchanged(&path, stamp)?;
     copied?;
+    private::give_owner(&copy.file, &metadata);
     let cleaned = Staged::beside(&path)?;
     write_cleaned(&copy.file, &cleaned.file, survey, cleaner)?;
     cleaned.resemble(&metadata)?;
@@ -118,79 +103,7 @@ fn write_cleaned(
     verify(source, output, &stretches)
 }
 
-/// Looks once more just before the rename, since an old host writes without taking the lock.
-fn replace(path: &Path, expected: Stamp, staged: Staged) -> Result<(), Problem> {
-    unchanged(path, expected)?;
-    Ok(staged.commit()?)
-}
-
-fn unchanged(path: &Path, expected: Stamp) -> Result<Metadata, Problem> {
-    let metadata = fs::metadata(path)?;
-    if Stamp::of(&metadata)? != expected {
-        return Err(Problem::Changing);
-    }
-    Ok(metadata)
-}
-
-pub enum Undone {
-    /// With the number of earlier cleans that are still on record.
-    Restored { earlier: usize },
-    /// The last clean, or undo, was killed when the file was as it had been before.
-    AlreadyOriginal,
-}
-
-/// Takes back the last clean, provided that the file is still as that left it.
-pub fn undo(target: &Target) -> Result<Undone, Problem> {
-    let backups = Backups::of(target);
-    let _locks = lock_both(target, &backups)?;
-    let path = layout::resolved(&target.path);
-    let metadata = fs::metadata(&path)?;
-    let current = Fingerprint::of(&File::open(&path)?)?;
-    let records = discard_void(&backups, &current)?;
-    let Some((number, record)) = records.first() else {
-        return Ok(Undone::AlreadyOriginal);
-    };
-    record
-        .session
-        .as_ref()
-        .map_or(Ok(()), |id| target.check_live(id))?;
-    if record.after != current {
-        return Err(Problem::Grown(backups.copy(*number)));
-    }
-
-    let damaged = || Problem::BadBackup(backups.copy(*number));
-    let mut restored = Staged::beside(&path)?;
-    io::copy(
-        &mut File::open(backups.copy(*number)).map_err(|_| damaged())?,
-        &mut restored.file,
-    )?;
-    restored.resemble(&metadata)?;
-    restored.file.sync_all()?;
-    if Fingerprint::of(&restored.file)? != record.before {
-        return Err(damaged());
-    }
-    let cache = target.projection_cache();
-    cache.as_deref().map_or(Ok(()), remove_if_present)?;
-    replace(&path, Stamp::of(&metadata)?, restored)?;
-    // The host rebuilds a missing record, so failing to put it back loses nothing.
-    _ = cache.map(|cache| move_if_present(&backups.cache(*number), &cache));
-    Ok(Undone::Restored {
-        earlier: discard_void(&backups, &record.before)?.len(),
-    })
-}
-
-/// Removes the backups that are the same as the file itself, and returns the other records.
-fn discard_void(backups: &Backups, current: &Fingerprint) -> Result<Vec<(u64, Record)>, Problem> {
-    let (void, rest): (Vec<_>, _) = backups
-        .records()?
-        .into_iter()
-        .partition(|(_, record)| record.before == *current);
-    void.iter()
-        .try_for_each(|(number, _)| backups.remove(*number))?;
-    Ok(rest)
-}
-
-fn lock_both(target: &Target, backups: &Backups) -> Result<impl Sized + use<>, Problem> {
+pub(super) fn lock_both(target: &Target, backups: &Backups) -> Result<impl Sized + use<>, Problem> {
     let session = target
         .session_folder()
         .map(lock::lock_session)
@@ -199,7 +112,7 @@ fn lock_both(target: &Target, backups: &Backups) -> Result<impl Sized + use<>, P
 }
 
 /// Copies rather than renames: the two may be on different volumes.
-fn move_if_present(from: &Path, to: &Path) -> io::Result<()> {
+pub(super) fn move_if_present(from: &Path, to: &Path) -> io::Result<()> {
     if from.exists() {
         let mut staged = Staged::beside(to)?;
         io::copy(&mut File::open(from)?, &mut staged.file)?;

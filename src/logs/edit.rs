@@ -1,4 +1,4 @@
-//! Mends one assistant message and its stream records.
+//! Mends one message: a summary, a report, or an assistant's response with its stream records.
 //!
 //! The host checks, at its next format upgrade, that replaying a message's stream gives the stored content. So a
 //! block's text changes in three places at once: the content, the `block-end` chunk and the deltas. Only string
@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, from_str};
 
 use super::finding::{difference, is_blank, mended};
-use super::row::{self, Block, Body, Row, kind_named};
+use super::row::{self, Block, Body, MessageRow, Prose, Row, kind_named};
 use super::{Cleaner, Problem};
 use crate::json::{Literal, write_literal};
 use crate::kind::Kind;
@@ -19,22 +19,35 @@ use crate::kind::Kind;
 type Replacement<'a> = (Literal<'a>, Vec<u16>);
 
 /// `rows` ends with the message; in v0 and v1 its chunks are among the rows before it. Returns as many rows.
-pub fn mend(rows: &str, cleaner: &Cleaner) -> Result<String, Problem> {
+pub fn mend<'a>(rows: &'a str, cleaner: &Cleaner) -> Result<String, Problem> {
     let mut earlier = rows
         .lines()
         .map(row::trimmed)
         .filter(|json| !json.is_empty());
     let json = earlier.next_back().unwrap_or_default();
-    let Some(Row {
-        body: Body::Message(message),
-        seq,
-        ..
-    }) = Row::parse(json)
-    else {
-        return Err(Problem::Changing);
+    let replacements = match Row::parse(json).ok_or(Problem::Changing)?.body {
+        Body::Message(message) => mend_response(&message, replay(json, earlier), cleaner)?,
+        Body::Incoming(messages) => {
+            let blocks = messages
+                .iter()
+                .flat_map(|message| message.prose.iter().chain(&message.spare));
+            let mend = |&(_, kind, literal): &Prose<'a>| {
+                Some((literal, mended(&literal.units(), kind, cleaner)?))
+            };
+            blocks.filter_map(mend).collect()
+        }
+        _ => return Err(Problem::Changing),
     };
-    let mismatch = || Problem::StreamMismatch(seq);
-    let mut streamed = replay(json, earlier).ok_or_else(mismatch)?;
+    Ok(splice(rows, replacements))
+}
+
+fn mend_response<'a>(
+    message: &MessageRow<'a>,
+    stream: Option<Vec<Streamed<'a>>>,
+    cleaner: &Cleaner,
+) -> Result<Vec<Replacement<'a>>, Problem> {
+    let mismatch = || Problem::StreamMismatch(message.seq);
+    let mut streamed = stream.ok_or_else(mismatch)?;
     let has_stream = !streamed.is_empty();
     streamed.retain(|block| {
         block.kind.is_some() && !(message.data.interrupted && is_blank(&block.text()))
@@ -59,7 +72,7 @@ pub fn mend(rows: &str, cleaner: &Cleaner) -> Result<String, Problem> {
         }
         replacements.push((literal, text));
     }
-    Ok(splice(rows, replacements))
+    Ok(replacements)
 }
 
 /// Makes the deltas spell `text`, changing as few of them as it can.

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Problem;
+use super::{Problem, memory};
 
 pub const BOM: char = '\u{feff}';
 
@@ -56,15 +56,18 @@ impl Utf16 {
     /// Refuses a file that would not be encoded again to the same bytes.
     pub fn decode(self, file: &[u8]) -> Result<Vec<u8>, Problem> {
         let text = read_limited(decoded(file))?;
-        if self.encode(&text) != file {
+        if self.encode(&text)? != file {
             return Err(Problem::NotText);
         }
         Ok(text)
     }
 
-    pub fn encode(self, text: &[u8]) -> Vec<u8> {
+    pub fn encode(self, text: &[u8]) -> Result<Vec<u8>, Problem> {
+        let mut file = Vec::new();
+        memory::reserve(&mut file, 2 * text.len() + 2)?;
         let text = String::from_utf8_lossy(text);
         let units = [BOM as u16].into_iter().chain(text.encode_utf16());
-        units.flat_map(self.0).collect()
+        file.extend(units.flat_map(self.0));
+        Ok(file)
     }
 }

@@ -1,6 +1,7 @@
 //! The lock that a host holds on a session while it writes to it. The system releases it if its holder dies.
 
 use std::fs::File;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use fs4::{FileExt, TryLockError};
@@ -11,7 +12,12 @@ const LOCK_NAME: &str = "session.lock";
 
 /// Locks a file, which is created if need be and never removed, until the result is dropped.
 pub fn lock_file(path: &Path) -> Result<File, Problem> {
-    let file = private::file().open(path)?;
+    let file = match private::create_file(path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            private::file().create(false).open(path)?
+        }
+        created => created?,
+    };
     match FileExt::try_lock(&file) {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(Problem::Locked),
@@ -21,14 +27,7 @@ pub fn lock_file(path: &Path) -> Result<File, Problem> {
 
 #[cfg(not(windows))]
 pub fn lock_session(folder: &Path) -> Result<impl Sized + use<>, Problem> {
-    let path = folder.join(LOCK_NAME);
-    let is_new = !path.exists();
-    let file = lock_file(&path)?;
-    if is_new {
-        // Under `sudo` the host could otherwise never open it.
-        private::give_owner(&file, &folder.metadata()?);
-    }
-    Ok(file)
+    lock_file(&folder.join(LOCK_NAME))
 }
 
 #[cfg(windows)]

@@ -2,26 +2,36 @@
 //!
 //! A file is read twice. [`survey`] checks every row and notes where the affected messages lie; [`rewrite`] decodes
 //! only the frames that hold them and copies the rest as they are. [`change`] puts the result in place of the file.
+//! [`undo`] puts the old content back.
 
 pub mod backup;
 pub mod change;
+mod conversation;
 mod edit;
 pub mod encoding;
 pub mod finding;
 pub mod hosts;
+mod incoming;
 pub mod layout;
 mod lock;
+mod memory;
+mod part;
+pub mod piece;
 pub mod private;
 mod problem;
 mod reader;
+pub mod replace;
 mod rewrite;
 pub(crate) mod row;
 mod staged;
+pub mod stretches;
 pub mod survey;
 #[cfg(test)]
 mod tests;
 mod text;
+pub mod undo;
 mod verify;
+mod writers;
 
 use std::io::Cursor;
 
@@ -34,6 +44,7 @@ pub use reader::MAX_ROW_BYTES;
 use survey::Expect;
 
 /// How text is mended.
+#[derive(Clone)]
 pub struct Cleaner {
     pub settings: Settings,
     /// The line that stands in a block of which nothing is left, given how many characters went.
@@ -66,7 +77,8 @@ pub fn clean_bytes(input: &[u8], cleaner: &Cleaner) -> Result<Vec<u8>, Problem> 
         return Err(flaw);
     }
     if survey.findings.is_empty() {
-        return Ok(input.to_vec());
+        let mut same = Vec::new();
+        return memory::append(&mut same, input).map(|()| same);
     }
     let utf16 = Utf16::of(input);
     let decoded = utf16.map(|utf16| utf16.decode(input)).transpose()?;
@@ -74,15 +86,19 @@ pub fn clean_bytes(input: &[u8], cleaner: &Cleaner) -> Result<Vec<u8>, Problem> 
     let output = match survey.session {
         Some(_) => {
             let mut output = Cursor::new(Vec::new());
+            memory::reserve(output.get_mut(), source.len())?;
             let stretches =
                 rewrite::rewrite(Cursor::new(source), &mut output, &survey.affected, cleaner)?;
             verify::verify(Cursor::new(source), &mut output, &stretches)?;
             output.into_inner()
         }
-        None => text::cleaned(source, cleaner)?.into_bytes(),
+        None => {
+            let _room = memory::room_to_repair(source.len())?;
+            text::cleaned(source, cleaner)?.into_bytes()
+        }
     };
     Ok(match utf16 {
-        Some(utf16) => utf16.encode(&output),
+        Some(utf16) => utf16.encode(&output)?,
         None => output,
     })
 }

@@ -1,4 +1,7 @@
 //! Folders and files that only their owner can read. On Windows they inherit the rules of the user's profile.
+//!
+//! What is created here belongs to the owner of the folder that it is in, so that a run as root leaves nothing in a
+//! user's home that the user cannot open.
 
 use std::fs::{DirBuilder, File, Metadata, OpenOptions};
 use std::io;
@@ -9,11 +12,39 @@ pub fn store(home: &Path) -> PathBuf {
     home.join("stream-guard")
 }
 
+/// Creates a folder, and those above it, unless it is there.
 pub fn create_folder(path: &Path) -> io::Result<()> {
+    if path.as_os_str().is_empty() || path.is_dir() {
+        return Ok(());
+    }
+    path.parent().map_or(Ok(()), create_folder)?;
+    #[cfg_attr(not(unix), allow(unused_mut))]
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)
+    match builder.create(path) {
+        Ok(()) => inherit_owner(path),
+        // Another thread or process was quicker.
+        Err(_) if path.is_dir() => {}
+        Err(error) => return Err(error),
+    }
+    Ok(())
+}
+
+/// Creates a file that is not there yet, open to read and write.
+pub fn create_file(path: &Path) -> io::Result<File> {
+    let file = file().create_new(true).open(path)?;
+    inherit_owner(path);
+    Ok(file)
+}
+
+#[cfg_attr(not(unix), allow(unused_variables))]
+fn inherit_owner(path: &Path) {
+    #[cfg(unix)]
+    if let Some(Ok(folder)) = path.parent().map(Path::metadata) {
+        use std::os::unix::fs::{MetadataExt, lchown};
+        _ = lchown(path, Some(folder.uid()), Some(folder.gid()));
+    }
 }
 
 /// Options that open a file to read and write, and create it if need be.

@@ -22,18 +22,21 @@ pub enum Problem {
         line: u64,
     },
     TooLong,
+    /// A row is within the limit, but the process may not have the memory for it.
+    NoMemory,
     /// The stream records of the message with this `seq` are not those of its blocks.
     StreamMismatch(u64),
     /// The host now reads this newer file of the same session.
     Superseded(PathBuf),
     MovedToSqlite,
     Locked,
+    OpenForWriting,
     /// The file changed while it was being worked on.
     Changing,
     /// What was written did not read back as it should.
     ReadBack,
-    /// The file is no longer as a clean left it; this is the backup.
-    Grown(PathBuf),
+    /// What a clean left has been edited since, and not just added to; this is the backup.
+    Changed(PathBuf),
     NoBackup,
     /// This backup is damaged, or from a later release.
     BadBackup(PathBuf),
@@ -51,17 +54,20 @@ impl Problem {
             | Self::BadRow { .. }
             | Self::SequenceGap { .. }
             | Self::StreamMismatch(_) => "corrupt",
-            Self::TooLong => "too-long",
+            Self::TooLong | Self::NoMemory => "too-long",
             Self::Superseded(_) => "superseded",
             Self::MovedToSqlite => "sqlite",
-            Self::Locked | Self::Changing => "in-use",
-            Self::Grown(_) | Self::NoBackup | Self::BadBackup(_) => "cannot-undo",
+            Self::Locked | Self::OpenForWriting | Self::Changing => "in-use",
+            Self::Changed(_) | Self::NoBackup | Self::BadBackup(_) => "cannot-undo",
         }
     }
 }
 
 impl From<io::Error> for Problem {
     fn from(error: io::Error) -> Self {
-        Self::Io(error)
+        match error.kind() {
+            io::ErrorKind::OutOfMemory => Self::NoMemory,
+            _ => Self::Io(error),
+        }
     }
 }

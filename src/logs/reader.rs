@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Chain, Cursor, Read};
 use memchr::{memchr, memrchr};
 use zstd::stream::raw::{Decoder, InBuffer, Operation, OutBuffer};
 
-use super::Problem;
+use super::{Problem, memory};
 
 /// The limit on one row, and on any input that has to be held whole.
 pub const MAX_ROW_BYTES: usize = 128 << 20;
@@ -139,7 +139,7 @@ impl<R: Read> Reader<R> {
         let before = bytes.len();
         let (consumed, ends_frame) = match &mut self.decoder {
             Some(decoder) => {
-                bytes.reserve(STEP_BYTES);
+                memory::reserve(bytes, STEP_BYTES)?;
                 let mut source = InBuffer::around(input);
                 let wanted = decoder.run(&mut source, &mut OutBuffer::around_pos(bytes, before));
                 (
@@ -148,7 +148,7 @@ impl<R: Read> Reader<R> {
                 )
             }
             None => {
-                bytes.extend_from_slice(input);
+                memory::append(bytes, input)?;
                 (input.len(), false)
             }
         };
@@ -186,6 +186,20 @@ impl<R: Read> Reader<R> {
     }
 }
 
+/// The length of a log without the torn frame or row at its end, if it has one.
+pub fn finished_bytes(log: impl Read) -> Result<u64, Problem> {
+    let mut reader = Reader::new(log, 0)?;
+    let mut torn_row = None;
+    for batch in &mut reader {
+        let last = batch.rows().last().filter(|(_, row)| !row.ends_with(b"\n"));
+        torn_row = last.map(|(place, _)| place.frame);
+    }
+    let ending = reader.ending();
+    ending
+        .flaw
+        .map_or(Ok(torn_row.unwrap_or(ending.intact)), Err)
+}
+
 impl<R: Read> Iterator for Reader<R> {
     type Item = Batch;
 
@@ -205,7 +219,11 @@ impl<R: Read> Iterator for Reader<R> {
             compressed: self.batch.compressed,
             marks: vec![(0, self.batch.place_at(whole))],
         };
-        rest.bytes.extend_from_slice(&self.batch.bytes[whole..]);
+        if !self.ended
+            && let Err(flaw) = memory::append(&mut rest.bytes, &self.batch.bytes[whole..])
+        {
+            (self.flaw, self.ended) = (Some(flaw), true);
+        }
         self.batch.bytes.truncate(whole);
         Some(std::mem::replace(&mut self.batch, rest))
     }

@@ -9,9 +9,9 @@ use std::ops::Range;
 use zstd::stream::raw::{CParameter, Encoder};
 use zstd::stream::zio::Writer;
 
+use super::piece::Affected;
 use super::reader::{Place, Reader};
-use super::survey::Affected;
-use super::{Cleaner, MAX_ROW_BYTES, Problem, edit, encoding};
+use super::{Cleaner, MAX_ROW_BYTES, Problem, edit, encoding, memory};
 
 /// Frames that were written anew.
 pub struct Stretch {
@@ -73,8 +73,15 @@ fn rewrite_frames(
                 continue;
             }
             held.add(place, row)?;
-            if messages.next_if(|next| place == next.message).is_some() {
-                std::mem::take(&mut held).mend_into(&mut frames, cleaner)?;
+            if let Some(message) = messages.next_if(|next| place == next.message) {
+                let cleaner = Cleaner {
+                    settings: message.apply_to(&cleaner.settings),
+                    ..cleaner.clone()
+                };
+                held.mend(&cleaner)?;
+                if messages.peek().is_none_or(|next| next.first >= place) {
+                    std::mem::take(&mut held).write_into(&mut frames)?;
+                }
             }
         }
     }
@@ -99,17 +106,24 @@ impl Held {
         if self.rows.len() > MAX_ROW_BYTES {
             return Err(Problem::TooLong);
         }
-        self.rows.extend_from_slice(row);
+        memory::append(&mut self.rows, row)?;
         self.frames.push(place.frame);
         Ok(())
     }
 
-    fn mend_into(self, frames: &mut Frames<impl Write>, cleaner: &Cleaner) -> Result<(), Problem> {
-        let mended = edit::mend(encoding::as_text(&self.rows)?, cleaner)?;
-        for (frame, row) in self.frames.into_iter().zip(mended.split_inclusive('\n')) {
-            frames.write(frame, row.as_bytes())?;
-        }
+    /// Mends the message in the last row.
+    fn mend(&mut self, cleaner: &Cleaner) -> Result<(), Problem> {
+        let _room = memory::room_to_repair(self.rows.len())?;
+        self.rows = edit::mend(encoding::as_text(&self.rows)?, cleaner)?.into_bytes();
         Ok(())
+    }
+
+    fn write_into(self, frames: &mut Frames<impl Write>) -> io::Result<()> {
+        let rows = self.rows.split_inclusive(|&byte| byte == b'\n');
+        self.frames
+            .into_iter()
+            .zip(rows)
+            .try_for_each(|(frame, row)| frames.write(frame, row))
     }
 }
 

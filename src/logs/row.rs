@@ -5,8 +5,10 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::from_str;
+use serde_json::value::RawValue;
 
 use super::encoding::BOM;
+use super::incoming::{self, Incoming};
 use crate::json::{Literal, model_name};
 use crate::kind::Kind;
 
@@ -46,6 +48,9 @@ pub struct Row<'a> {
 
 pub enum Body<'a> {
     Message(Box<MessageRow<'a>>),
+    Incoming(Vec<Incoming<'a>>),
+    /// The names of the tools that the following requests offer.
+    Tools(Vec<String>),
     Title(Literal<'a>),
     StepStart,
     /// A chunk, or a run of deltas.
@@ -87,7 +92,10 @@ impl<'a> Row<'a> {
                     title.map_or(Body::Other, |row| Body::Title(row.data.title)),
                 )
             }
-            _ => single(seq()?, Body::Other),
+            other => match incoming::parse(other, json) {
+                Some((seq, body)) => single(seq, body),
+                None => single(seq()?, Body::Other),
+            },
         }
     }
 }
@@ -171,18 +179,27 @@ struct Source<'a> {
 }
 
 impl<'a> MessageData<'a> {
-    fn content(&self) -> Option<&Vec<Block<'a>>> {
+    fn content(&self) -> Option<&[Block<'a>]> {
         self.message
             .as_ref()
-            .map(|message| &message.content)
-            .or(self.content.as_ref())
+            .map(|message| &message.content[..])
+            .or(self.content.as_deref())
     }
 
-    /// The text and reasoning blocks, each with its position in the content.
-    pub fn prose(&self) -> impl Iterator<Item = (usize, Kind, Literal<'a>)> {
-        let blocks = self.content().into_iter().flatten().enumerate();
-        blocks.filter_map(|(position, block)| {
-            Some((position, kind_named(&block.r#type)?, block.text?))
+    pub fn prose(&self) -> impl Iterator<Item = Prose<'a>> {
+        prose_of(self.content().unwrap_or_default())
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = Call<'a>> {
+        let blocks = self.content().unwrap_or_default().iter().enumerate();
+        let calls = blocks.filter(|(_, block)| block.r#type == "tool-call");
+        calls.filter_map(|(position, block)| {
+            Some(Call {
+                block: position,
+                id: block.id.and_then(Literal::of),
+                name: Literal::of(block.name?)?,
+                arguments: Literal::of(block.arguments?)?,
+            })
         })
     }
 
@@ -196,12 +213,32 @@ impl<'a> MessageData<'a> {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
 pub struct Block<'a> {
     #[serde(borrow)]
     pub r#type: Cow<'a, str>,
-    #[serde(borrow)]
     pub text: Option<Literal<'a>>,
+    /// These three are strings in a tool call, and may be anything in a block that a plugin defines.
+    pub id: Option<&'a RawValue>,
+    pub name: Option<&'a RawValue>,
+    pub arguments: Option<&'a RawValue>,
+}
+
+/// A text or reasoning block, with its position in the content.
+pub type Prose<'a> = (usize, Kind, Literal<'a>);
+
+pub fn prose_of<'a>(content: &[Block<'a>]) -> impl Iterator<Item = Prose<'a>> {
+    let blocks = content.iter().enumerate();
+    blocks.filter_map(|(position, block)| Some((position, kind_named(&block.r#type)?, block.text?)))
+}
+
+pub struct Call<'a> {
+    /// Its position in the content.
+    pub block: usize,
+    pub id: Option<Literal<'a>>,
+    pub name: Literal<'a>,
+    pub arguments: Literal<'a>,
 }
 
 /// The kind of a block type, or of the delta or run that is named after it.

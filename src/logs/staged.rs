@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufRead, BufReader, Seek};
+use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -23,7 +23,7 @@ impl Staged {
         let mut path = OsString::from(destination);
         path.push(".stream-guard.tmp");
         remove_if_present(path.as_ref())?;
-        let file = private::file().create_new(true).open(&path)?;
+        let file = private::create_file(path.as_ref())?;
         Ok(Self {
             file,
             path: path.into(),
@@ -40,9 +40,14 @@ impl Staged {
 
     pub fn commit(self) -> io::Result<()> {
         self.file.sync_all()?;
-        fs::rename(&self.path, &self.destination)?;
+        self.rename()?;
         sync_parent(&self.destination);
         Ok(())
+    }
+
+    /// The middle step of a commit, for a caller that has to act right before and after it.
+    pub fn rename(&self) -> io::Result<()> {
+        fs::rename(&self.path, &self.destination)
     }
 }
 
@@ -73,7 +78,11 @@ pub struct Fingerprint {
 impl Fingerprint {
     pub fn of(mut file: &File) -> io::Result<Self> {
         file.rewind()?;
-        let mut reader = BufReader::with_capacity(128 << 10, file);
+        Self::read(file)
+    }
+
+    pub fn read(input: impl Read) -> io::Result<Self> {
+        let mut reader = BufReader::with_capacity(128 << 10, input);
         let (mut digest, mut bytes) = (Sha256::new(), 0);
         while let chunk @ [_, ..] = reader.fill_buf()? {
             let length = chunk.len();

@@ -1,16 +1,27 @@
-//! The first pass over a file: checks every row and examines every assistant message, a batch to a core.
+//! The first pass over a file: checks every row, and examines all that a model wrote.
+//!
+//! A log is read in waves of a few batches. While the next wave is decompressed, this one is parsed on all cores,
+//! followed in order as a conversation, and then examined on all cores.
 
 use std::collections::BTreeMap;
 use std::io::Read;
 
+use ahash::AHashSet;
 use rayon::prelude::*;
 
-use super::finding::{Finding, Origin, examine};
-use super::reader::{Batch, Place, Reader};
-use super::row::{self, Body, Header, MessageRow, Row};
-use super::{MAX_ROW_BYTES, Problem, encoding, text};
+use super::conversation::Conversation;
+use super::finding::Finding;
+use super::part::Part;
+use super::piece::{Affected, Examined, FaultyCall};
+use super::reader::{Batch, Ending, Place, Reader};
+use super::row::{self, Header};
+use super::stretches::StuckStretch;
+use super::{MAX_ROW_BYTES, Problem, encoding, memory, text};
 use crate::json::Literal;
 use crate::options::Settings;
+
+/// A wave ends with the batch that reaches this size.
+const WAVE_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Expect {
@@ -23,7 +34,10 @@ pub enum Expect {
 pub struct Survey {
     /// Absent for a plain text.
     pub session: Option<Session>,
+    /// What a clean takes out.
     pub findings: Vec<Finding>,
+    pub calls: Vec<FaultyCall>,
+    pub stuck: Vec<StuckStretch>,
     /// The number of assistant messages by model.
     pub messages: BTreeMap<String, u64>,
     /// Decoded bytes read.
@@ -44,12 +58,6 @@ pub struct Session {
     pub title: Option<String>,
 }
 
-/// The rows that hold a message with findings and its stream records.
-pub(super) struct Affected {
-    pub first: Place,
-    pub message: Place,
-}
-
 pub fn survey(
     input: impl Read + Send,
     expect: Expect,
@@ -63,31 +71,32 @@ pub fn survey(
         }
         return Err(reader.ending().flaw.unwrap_or(Problem::NoHeader));
     };
-    let mut parts: Vec<_> = std::iter::once(first)
-        .chain(&mut reader)
-        .enumerate()
-        .par_bridge()
-        .map(|(order, batch)| (order, Part::of(&batch, header, settings)))
-        .collect();
-    parts.sort_unstable_by_key(|&(order, _)| order);
-
-    let ending = reader.ending();
     let mut whole = Whole {
-        survey: Survey {
-            torn: ending.torn,
-            flaw: ending.flaw,
-            ..Survey::default()
-        },
-        session,
-        intact: ending.intact,
+        survey: Survey::default(),
+        conversation: Conversation::new(session.version, header, settings),
+        header,
         next_seq: 0,
-        boundary: header,
+        flaw: None,
+        examined: Vec::new(),
     };
-    parts.into_iter().for_each(|(_, part)| whole.add(part));
-    Ok(Survey {
-        session: Some(whole.session),
-        ..whole.survey
-    })
+    let mut wave = vec![first];
+    while !wave.is_empty() {
+        let (added, next) = rayon::join(|| whole.add(&wave, settings), || next_wave(&mut reader));
+        added?;
+        wave = next;
+    }
+    Ok(whole.finish(session, reader.ending()))
+}
+
+fn next_wave(reader: &mut Reader<impl Read>) -> Vec<Batch> {
+    let (mut wave, mut bytes) = (Vec::new(), 0);
+    while bytes < WAVE_BYTES
+        && let Some(batch) = reader.next()
+    {
+        bytes += batch.bytes.len();
+        wave.push(batch);
+    }
+    wave
 }
 
 /// The session that an input is the log of, read from its start alone.
@@ -135,7 +144,7 @@ fn survey_text(
 ) -> Result<Survey, Problem> {
     encoding::as_text(&bytes)?;
     for batch in &mut rest {
-        bytes.extend(batch.bytes);
+        memory::append(&mut bytes, &batch.bytes)?;
         if bytes.len() > MAX_ROW_BYTES {
             return Err(Problem::TooLong);
         }
@@ -143,6 +152,7 @@ fn survey_text(
     if let Some(flaw) = rest.ending().flaw {
         return Err(flaw);
     }
+    let _room = memory::room_to_repair(bytes.len())?;
     let findings = text::findings(&bytes, settings)?;
     Ok(Survey {
         findings,
@@ -151,147 +161,80 @@ fn survey_text(
     })
 }
 
-/// What one batch holds. Lines are counted from the batch's start.
-#[derive(Default)]
-struct Part {
-    bytes: u64,
-    lines: u64,
-    /// The place, line and `seq` of the first event.
-    first: Option<(Place, u64, u64)>,
-    next_seq: Option<u64>,
-    flaw: Option<(Place, u64, Flaw)>,
-    torn: bool,
-    title: Option<String>,
-    messages: BTreeMap<String, u64>,
-    /// The last row that no later message's chunks can precede.
-    boundary: Option<Place>,
-    /// Each affected message: the boundary before it if that is in this batch, its place, and its findings.
-    affected: Vec<(Option<Place>, Place, Vec<Finding>)>,
-}
-
-enum Flaw {
-    SharedHeaderFrame,
-    BadRow,
-    SequenceGap,
-}
-
-impl Part {
-    fn of(batch: &Batch, header: Place, settings: &Settings) -> Self {
-        let mut part = Self {
-            bytes: batch.bytes.len() as u64,
-            ..Self::default()
-        };
-        for (place, line) in batch.rows() {
-            part.lines += 1;
-            let json = simdutf8::basic::from_utf8(line).ok().map(row::trimmed);
-            if place <= header || json == Some("") {
-                continue;
-            }
-            if place.frame == header.frame {
-                part.note(place, Flaw::SharedHeaderFrame);
-            }
-            match json.and_then(Row::parse) {
-                Some(row) => part.add_row(place, row, settings),
-                None if line.ends_with(b"\n") => part.note(place, Flaw::BadRow),
-                None => part.torn = true,
-            }
-        }
-        part
-    }
-
-    fn note(&mut self, place: Place, flaw: Flaw) {
-        self.flaw.get_or_insert((place, self.lines, flaw));
-    }
-
-    fn add_row(&mut self, place: Place, row: Row, settings: &Settings) {
-        self.first.get_or_insert((place, self.lines, row.seq));
-        let expected = self.next_seq.replace(row.seq.saturating_add(row.events));
-        if expected.is_some_and(|expected| expected != row.seq) {
-            self.note(place, Flaw::SequenceGap);
-        }
-        match row.body {
-            Body::Message(message) => {
-                self.add_message(place, &message, settings);
-                self.boundary = Some(place);
-            }
-            Body::StepStart => self.boundary = Some(place),
-            Body::Title(title) => self.title = Some(title.lossy()),
-            Body::Stream | Body::Other => {}
-        }
-    }
-
-    fn add_message(&mut self, place: Place, row: &MessageRow, settings: &Settings) {
-        let (turn, step, model) = (row.data.turn, row.data.step, row.data.model());
-        let mut findings = Vec::new();
-        for (block, kind, text) in row.data.prose() {
-            for finding in examine(&text.units(), kind, settings) {
-                let time = row.time.map(|time| time as i64);
-                let origin = Some(Origin {
-                    seq: row.seq,
-                    turn,
-                    step,
-                    block,
-                    time,
-                    model: model.clone(),
-                });
-                findings.push(Finding { origin, ..finding });
-            }
-        }
-        if !findings.is_empty() {
-            self.affected.push((self.boundary, place, findings));
-        }
-        *self.messages.entry(model).or_default() += 1;
-    }
-}
-
-/// The parts so far, joined in file order.
+/// What is known of a log so far.
 struct Whole {
     survey: Survey,
-    session: Session,
-    intact: u64,
+    conversation: Conversation,
+    header: Place,
     next_seq: u64,
-    boundary: Place,
+    flaw: Option<(Place, Problem)>,
+    examined: Vec<Examined>,
 }
 
 impl Whole {
-    fn add(&mut self, part: Part) {
-        let survey = &mut self.survey;
-        let gap = part.first.filter(|&(.., seq)| seq != self.next_seq);
-        let flaws = part
-            .flaw
-            .into_iter()
-            .chain(gap.map(|(place, line, _)| (place, line, Flaw::SequenceGap)));
-        let flaw = flaws
-            .filter(|(place, ..)| place.frame < self.intact)
-            .min_by_key(|&(place, ..)| place);
-        if let Some((_, line, flaw)) = flaw {
-            let line = survey.lines + line;
-            survey.flaw.get_or_insert(match flaw {
-                Flaw::SharedHeaderFrame => Problem::SharedHeaderFrame,
-                Flaw::BadRow => Problem::BadRow { line },
-                Flaw::SequenceGap => Problem::SequenceGap { line },
-            });
-        }
-        let embedded = self.session.version >= row::EMBEDDED_STREAM_VERSION;
-        for (boundary, message, findings) in part.affected {
-            if message.frame < self.intact {
-                let first = if embedded {
-                    message
-                } else {
-                    boundary.unwrap_or(self.boundary)
-                };
-                survey.affected.push(Affected { first, message });
-                survey.findings.extend(findings);
+    fn add(&mut self, wave: &[Batch], settings: &Settings) -> Result<(), Problem> {
+        let parts: Vec<_> = wave
+            .par_iter()
+            .map(|batch| Part::of(batch, self.header))
+            .collect();
+        let mut pieces = Vec::new();
+        for part in parts {
+            self.flaw = self
+                .flaw
+                .take()
+                .or(part.flaw(self.next_seq, self.survey.lines));
+            self.next_seq = part.next_seq.unwrap_or(self.next_seq);
+            self.survey.bytes += part.bytes;
+            self.survey.lines += part.lines;
+            self.survey.torn |= part.torn;
+            for (place, row) in part.rows {
+                self.conversation.follow(place, row, &mut pieces)?;
             }
         }
-        for (model, count) in part.messages {
-            *survey.messages.entry(model).or_default() += count;
+        let examined = pieces
+            .into_par_iter()
+            .filter_map(|piece| piece.examine(settings).transpose());
+        self.examined
+            .extend(examined.collect::<Result<Vec<_>, _>>()?);
+        Ok(())
+    }
+
+    /// Only now is it known which rows came from a torn frame. Those are neither damage nor to be cleaned.
+    fn finish(self, session: Session, ending: Ending) -> Survey {
+        let is_intact = |place: Place| place.frame < ending.intact;
+        let flaw = self.flaw.filter(|&(place, _)| is_intact(place));
+        let mut survey = Survey {
+            session: Some(Session {
+                title: self.conversation.title,
+                ..session
+            }),
+            stuck: self.conversation.stretches.finish(),
+            messages: self.conversation.messages,
+            torn: self.survey.torn || ending.torn,
+            flaw: ending.flaw.or(flaw.map(|(_, problem)| problem)),
+            ..self.survey
+        };
+        let mut listed = AHashSet::new();
+        for piece in self.examined {
+            if !is_intact(piece.rows.message) {
+                break;
+            }
+            survey.calls.extend(piece.calls);
+            if !piece.findings.is_empty() {
+                survey.affected.push(piece.rows);
+                if piece.id.is_none_or(|id| listed.insert(id)) {
+                    survey.findings.extend(piece.findings);
+                }
+            }
         }
-        survey.bytes += part.bytes;
-        survey.lines += part.lines;
-        survey.torn |= part.torn;
-        self.session.title = part.title.or(self.session.title.take());
-        self.next_seq = part.next_seq.unwrap_or(self.next_seq);
-        self.boundary = part.boundary.unwrap_or(self.boundary);
+        // One row of the inbox can hold several reports.
+        survey.affected.dedup_by_key(|rows| rows.message);
+        // In v0 and v1 a report can arrive among the chunks of a response, whose rows then have to include it.
+        for later in (1..survey.affected.len()).rev() {
+            let first = survey.affected[later].first;
+            let rows = &mut survey.affected[later - 1];
+            rows.first = rows.first.min(first);
+        }
+        survey
     }
 }

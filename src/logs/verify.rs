@@ -32,7 +32,7 @@ pub fn verify(
     same_bytes(old, new)
 }
 
-fn same_bytes(mut old: impl Read, mut new: impl Read) -> Result<(), Problem> {
+pub fn same_bytes(mut old: impl Read, mut new: impl Read) -> Result<(), Problem> {
     let (mut expected, mut found) = (Vec::new(), Vec::new());
     loop {
         old.by_ref()

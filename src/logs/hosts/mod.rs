@@ -20,6 +20,10 @@ use system::processes;
 use super::layout::{home_from, resolved};
 
 const HOST_PROGRAMS: [&str; 4] = ["dsh", "dsh-desktop", "deepseek harness", "deepseek-harness"];
+/// The programs in the PyPI wheels, whose names go on with the platform.
+const HOST_PROGRAM_PREFIXES: [&str; 2] = ["deepseek-harness-sdk-runtime-", "dsh-jsonrpc-agent"];
+/// The subcommand that runs pnpm, and through it perhaps this command. It opens no session.
+const PLUGIN_SUBCOMMAND: &str = "plugin";
 const RUNTIMES: [&str; 5] = ["node", "nodejs", "bun", "deno", "electron"];
 const HOST_SCRIPT_FOLDERS: [&str; 4] = [
     "/@deepseek-ai/dsh/",
@@ -81,16 +85,7 @@ pub fn running_on(homes: &[&Path]) -> io::Result<Option<Host>> {
 
 impl Process {
     fn as_host_of(&self, homes: &[&Path]) -> Option<Host> {
-        let is_one_of = |names: &[&str]| {
-            let spellings = [&self.program].into_iter().chain(self.arguments.first());
-            spellings
-                .map(|path| stem(path))
-                .any(|name| names.contains(&name.as_str()))
-        };
-        let may_be_host = is_one_of(&HOST_PROGRAMS)
-            || is_one_of(&RUNTIMES)
-                && (self.arguments.is_empty() || self.script().is_some_and(is_host_script));
-        if !may_be_host {
+        if !self.may_be_host() {
             return None;
         }
         match self.home() {
@@ -102,14 +97,41 @@ impl Process {
         }
     }
 
-    fn script(&self) -> Option<PathBuf> {
-        let mut arguments = self.arguments.iter().skip(1).map(String::as_str);
+    fn may_be_host(&self) -> bool {
+        let spellings = [&self.program].into_iter().chain(self.arguments.first());
+        let names = Vec::from_iter(spellings.map(|path| stem(path)));
+        let entry = if names.iter().any(|name| is_host_program(name)) {
+            0
+        } else if !names.iter().any(|name| RUNTIMES.contains(&name.as_str())) {
+            return false;
+        } else if self.arguments.is_empty() {
+            return true;
+        } else {
+            let folder = self.folder.clone().unwrap_or_default();
+            match self.script() {
+                Some(script) if is_host_script(folder.join(&self.arguments[script])) => script,
+                _ => return false,
+            }
+        };
+        self.arguments
+            .get(entry + 1)
+            .is_none_or(|word| word != PLUGIN_SUBCOMMAND)
+    }
+
+    /// The position of the script among the arguments of a runtime.
+    fn script(&self) -> Option<usize> {
+        let mut arguments = self
+            .arguments
+            .iter()
+            .map(String::as_str)
+            .enumerate()
+            .skip(1);
         loop {
             match arguments.next()? {
-                "-e" | "--eval" | "-p" | "--print" => return None,
-                option if OPTIONS_WITH_VALUE.contains(&option) => _ = arguments.next(),
-                option if option.starts_with('-') || option == "run" => {}
-                script => return Some(self.folder.clone().unwrap_or_default().join(script)),
+                (_, "-e" | "--eval" | "-p" | "--print") => return None,
+                (_, option) if OPTIONS_WITH_VALUE.contains(&option) => _ = arguments.next(),
+                (_, option) if option.starts_with('-') || option == "run" => {}
+                (position, _) => return Some(position),
             }
         }
     }
@@ -132,6 +154,13 @@ impl Process {
             self.folder.as_ref()?.join(home)
         }))
     }
+}
+
+fn is_host_program(name: &str) -> bool {
+    HOST_PROGRAMS.contains(&name)
+        || HOST_PROGRAM_PREFIXES
+            .iter()
+            .any(|prefix| name.starts_with(prefix))
 }
 
 fn is_host_script(script: PathBuf) -> bool {
@@ -173,7 +202,17 @@ mod tests {
 
     #[test]
     fn knows_a_host_by_what_it_runs() {
-        let hosts: [&[&str]; 6] = [
+        let hosts: [&[&str]; 9] = [
+            &[
+                "/v/runtime/deepseek-harness-sdk-runtime-macos-arm64",
+                "--profile",
+                "plugin",
+            ],
+            &[
+                r"C:\v\runtime\deepseek-harness-sdk-runtime-win-x64.exe",
+                "web",
+            ],
+            &["/v/runtime/dsh-jsonrpc-agent-pkg-linux-x64"],
             &["node", "/opt/bin/dsh", "web"],
             &[
                 "/usr/bin/node",
@@ -205,7 +244,22 @@ mod tests {
 
     #[test]
     fn a_mention_of_dsh_is_no_host() {
-        let others: [&[&str]; 6] = [
+        let others: [&[&str]; 8] = [
+            &[
+                "node",
+                "/opt/bin/dsh",
+                "plugin",
+                "--profile",
+                "web",
+                "exec",
+                "dsh-stream-guard",
+            ],
+            &[
+                "/v/deepseek-harness-sdk-runtime-linux-x64",
+                "plugin",
+                "--profile",
+                "web",
+            ],
             &[
                 "node",
                 "/u/.dsh/profiles/web/node_modules/dsh-stream-guard/bin/dsh-stream-guard.js",

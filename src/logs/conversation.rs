@@ -1,0 +1,163 @@
+//! Follows a log's rows in order, and picks out what a model wrote.
+//!
+//! How markup is judged depends on what came before it: the tools of the request, and the tags that the user or a tool
+//! result brought up. So does knowing that a tool result is a subagent's report, and that a step brought nothing new.
+
+use std::collections::BTreeMap;
+
+use ahash::AHashSet;
+
+use super::finding::Origin;
+use super::incoming::{Incoming, Sender};
+use super::piece::{Affected, Piece, Role};
+use super::reader::Place;
+use super::row::{Body, EMBEDDED_STREAM_VERSION, MessageRow, Row};
+use super::stretches::Stretches;
+use super::{Problem, memory};
+use crate::json::Literal;
+use crate::options::Settings;
+use crate::sanitizer::Context;
+
+/// How the names of the tools begin that hand a task to a subagent, and may return its report.
+const SUBAGENT_TOOL_PREFIX: &str = "subagent";
+
+pub struct Conversation {
+    pub title: Option<String>,
+    /// The number of assistant messages by model.
+    pub messages: BTreeMap<String, u64>,
+    pub stretches: Stretches,
+    context: Context,
+    /// The last row that no later message's chunks can precede; `None` in formats that keep chunks in the message.
+    boundary: Option<Place>,
+    subagent_calls: AHashSet<String>,
+}
+
+impl Conversation {
+    pub fn new(version: u64, header: Place, settings: &Settings) -> Self {
+        Self {
+            title: None,
+            messages: BTreeMap::new(),
+            stretches: Stretches::new(&settings.stuck),
+            context: settings.context.clone(),
+            boundary: (version < EMBEDDED_STREAM_VERSION).then_some(header),
+            subagent_calls: AHashSet::new(),
+        }
+    }
+
+    /// Takes the next row, and adds to `pieces` what has to be examined in it.
+    pub fn follow<'a>(
+        &mut self,
+        place: Place,
+        row: Row<'a>,
+        pieces: &mut Vec<Piece<'a>>,
+    ) -> Result<(), Problem> {
+        match row.body {
+            Body::Message(message) => pieces.push(self.hear_model(place, &message)?),
+            Body::Incoming(messages) => {
+                for message in messages {
+                    pieces.extend(self.tell_model(place, row.seq, message)?);
+                }
+            }
+            Body::Tools(names) => self.context.tools = names.into(),
+            Body::StepStart => self.boundary = self.boundary.and(Some(place)),
+            Body::Title(title) => self.title = Some(title.lossy()),
+            Body::Stream | Body::Other => {}
+        }
+        Ok(())
+    }
+
+    fn hear_model<'a>(&mut self, place: Place, row: &MessageRow<'a>) -> Result<Piece<'a>, Problem> {
+        let piece = Piece {
+            role: Role::Response,
+            id: None,
+            prose: row.data.prose().collect(),
+            calls: row.data.calls().collect(),
+            origin: Origin {
+                seq: row.seq,
+                turn: row.data.turn,
+                step: row.data.step,
+                block: 0,
+                time: row.time.map(|time| time as i64),
+                model: row.data.model(),
+            },
+            rows: self.rows(self.boundary.unwrap_or(place), place),
+        };
+        self.boundary = self.boundary.and(Some(place));
+        *self.messages.entry(piece.origin.model.clone()).or_default() += 1;
+        let _room = memory::room_to_read(piece.bytes())?;
+        for call in &piece.calls {
+            let id = call.id.map(Literal::lossy).unwrap_or_default();
+            // Some providers number the calls of every response afresh.
+            if call.name.lossy().starts_with(SUBAGENT_TOOL_PREFIX) {
+                self.subagent_calls.insert(id);
+            } else {
+                self.subagent_calls.remove(&id);
+            }
+        }
+        self.stretches.begin_step(&piece);
+        Ok(piece)
+    }
+
+    fn tell_model<'a>(
+        &mut self,
+        place: Place,
+        seq: u64,
+        message: Incoming<'a>,
+    ) -> Result<Option<Piece<'a>>, Problem> {
+        let texts = message.prose.iter().map(|&(.., text)| text);
+        let _room = memory::room_to_read(texts.clone().map(Literal::bytes).sum())?;
+        let text = || Literal::joined(texts.clone());
+        let (role, model) = match message.sender {
+            Sender::Summary { model } => (Some(Role::Summary), model),
+            Sender::Agent => (Some(Role::Report), String::new()),
+            Sender::Tool {
+                call,
+                is_error,
+                is_copy,
+            } => {
+                let call = call.map(Literal::lossy).unwrap_or_default();
+                let is_report = self.subagent_calls.contains(&call);
+                if !is_copy {
+                    let text = text();
+                    if !is_report {
+                        self.context.discussed.note(&text);
+                    }
+                    self.stretches.add_result(&call, text, is_error);
+                }
+                (is_report.then_some(Role::Report), String::new())
+            }
+            Sender::User | Sender::Host => {
+                if matches!(message.sender, Sender::User) {
+                    self.stretches.start_afresh();
+                }
+                self.context.discussed.note(&text());
+                return Ok(None);
+            }
+            Sender::Guard => return Ok(None),
+        };
+        Ok(role.map(|role| Piece {
+            role,
+            id: message.id,
+            prose: message.prose,
+            calls: Vec::new(),
+            origin: Origin {
+                seq,
+                turn: None,
+                step: None,
+                block: 0,
+                time: message.time.map(|time| time as i64),
+                model,
+            },
+            rows: self.rows(place, place),
+        }))
+    }
+
+    fn rows(&self, first: Place, message: Place) -> Affected {
+        let context = self.context.clone();
+        Affected {
+            first,
+            message,
+            context,
+        }
+    }
+}
