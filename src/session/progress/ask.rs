@@ -114,18 +114,29 @@ fn find_outside_values(json: &[u16], sign: u8) -> Option<usize> {
 }
 
 fn closing_quote(string: &[u16]) -> Option<usize> {
-    const LANES: usize = 16;
-    // `contains` is vector code, and skips most of a long string.
-    let chunks = string
-        .chunks(LANES)
-        .enumerate()
-        .filter(|(_, chunk)| chunk.contains(&QUOTE));
-    let mut places = chunks.flat_map(|(index, chunk)| index * LANES..index * LANES + chunk.len());
-    places.find(|&at| {
+    let mut at = 0;
+    loop {
+        // The test of a whole chunk is vector code, and skips most of a long string.
+        let has_no_quote = |chunk: &&[u16; 16]| {
+            chunk
+                .iter()
+                .fold(true, |none, &unit| none & (unit != QUOTE))
+        };
+        at += 16
+            * string[at..]
+                .as_chunks()
+                .0
+                .iter()
+                .take_while(has_no_quote)
+                .count();
+        at += string[at..].iter().position(|&unit| unit == QUOTE)?;
         let escapes = string[..at]
             .iter()
             .rev()
             .take_while(|&&unit| unit == BACKSLASH);
-        string[at] == QUOTE && escapes.count() % 2 == 0
-    })
+        if escapes.count() % 2 == 0 {
+            return Some(at);
+        }
+        at += 1;
+    }
 }

@@ -14,6 +14,8 @@ use super::{Action, Step, Stuck, rule, sample};
 const TAIL_UNITS: usize = 800;
 /// A longer sentence is no filler.
 const SENTENCE_UNITS: usize = 48;
+/// Text with fewer ends of sentences than one in this many units is not looked at.
+const UNITS_PER_STOP: usize = 50;
 /// A thick step has this many filler sentences, which are most of its sentences.
 const THICK_SENTENCES: usize = 6;
 /// It takes this many thick steps in a row, and this many more sentences in the last than in the first.
@@ -62,6 +64,14 @@ impl Filler {
 
     /// The number of filler sentences if the text is thick with them, or else 0.
     fn count(&mut self, text: &[u16]) -> usize {
+        // This loop is vector code, and most texts go no further.
+        let stops: u16 = text
+            .iter()
+            .map(|&unit| u16::from(ends_sentence(unit)))
+            .sum();
+        if usize::from(stops) + 1 < THICK_SENTENCES.max(text.len() / UNITS_PER_STOP) {
+            return 0;
+        }
         let mut short = SmallVec::<[&[u16]; 32]>::new();
         let mut sentences = 0;
         for sentence in text.split(|&unit| ends_sentence(unit)).map(trim) {
@@ -87,11 +97,12 @@ impl Filler {
     }
 }
 
+#[inline(always)]
 fn ends_sentence(unit: u16) -> bool {
-    matches!(
-        char::from_u32(unit.into()),
-        Some('\n' | '.' | '!' | '?' | '。' | '！' | '？' | '…')
-    )
+    const STOPS: [char; 8] = ['\n', '.', '!', '?', '。', '！', '？', '…'];
+    STOPS
+        .iter()
+        .fold(false, |found, &stop| found | (unit == stop as u16))
 }
 
 /// Code, tables, lists and numbers are not speech.

@@ -22,7 +22,7 @@ use self::ask::Ask;
 use self::filler::Filler;
 use self::novelty::{History, Novelty};
 use self::sample::Samples;
-use self::stretch::Stretch;
+use self::stretch::{Judgement, Stretch};
 use crate::options::StuckOptions;
 
 /// This many identical calls in a row are reported as such, whatever came before them in the stretch.
@@ -125,9 +125,12 @@ impl Progress {
         }
         let novelty = self.judge(step);
         let is_waiting = novelty.is_stale() && signs::is_waiting(step);
-        let action = self
-            .stretch
-            .add(novelty, is_waiting, self.options.stop_after);
+        let judgement = Judgement {
+            novelty,
+            is_waiting,
+            echoes: self.history.echoes,
+        };
+        let action = self.stretch.add(judgement, self.options.stop_after);
         let filler = self.filler.add(step);
         let Some(action) = action else {
             return filler.filter(|_| self.stretch.claim_nudge());

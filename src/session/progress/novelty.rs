@@ -12,6 +12,8 @@ use super::words::{self, READ_UNITS, Reading};
 const RECENT_STEPS: usize = 10;
 /// A shorter result may only acknowledge a call, so it says nothing that many calls get the same.
 const ACKNOWLEDGEMENT_UNITS: usize = 200;
+/// In a result up to this long, any exchanged word is news. A longer one may be a log with its lines in another order.
+const MAP_UNITS: usize = 600;
 /// The share of unseen words, in percent, up to which a text is a near copy.
 const NEAR_RESULT: usize = 10;
 const NEAR_MESSAGE: usize = 20;
@@ -23,18 +25,18 @@ const DATA_SHARE: usize = 40;
 /// From the least new to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Novelty {
-    /// The same call with the same result, or the same message.
+    /// The same call or message, with at most other numbers in it, or nearly the same call with the same long result.
     Repeat,
     /// Another call, with an error that was seen before.
     SameError,
-    /// The same call with other numbers in its result, or nearly the same call with the same long result.
-    NearRepeat,
     /// The same call, with a few new words in its result.
     Little,
     /// A call from long ago, with nothing new in its result.
     Recheck,
     /// Nearly the last call, with nearly its result: one item of a batch, or a futile retry.
     Variant,
+    /// New, but a failure.
+    Setback,
     New,
 }
 
@@ -54,6 +56,9 @@ enum Fact {
     Spelled(u64, u64),
     /// A result of this call was read word by word.
     Read(u64),
+    /// How many words a result had, and their order.
+    Counted(u64, usize),
+    Ordered(u64),
     Gauge(u64, u64),
 }
 
@@ -64,12 +69,15 @@ pub struct History {
     phrases: Memory<7168>,
     now: usize,
     stale_steps: usize,
+    /// Whether the last call got the same result as a call of the step before.
+    pub echoes: bool,
 }
 
 impl History {
     pub fn begin_step(&mut self, stale_steps: usize) {
         self.now += 1;
         self.stale_steps = stale_steps;
+        self.echoes = false;
     }
 
     pub fn judge_call(&mut self, call: &Call, ask: &Ask) -> Novelty {
@@ -77,6 +85,7 @@ impl History {
         let answer = fingerprint(result);
         let asked = self.see(Fact::Asked(ask.meaning));
         let got = self.see(Fact::Got(answer));
+        self.echoes = got == Some(1);
         let novelty = if self.see(Fact::AskedAndGot(ask.meaning, answer)).is_some() {
             Novelty::Repeat
         } else {
@@ -86,19 +95,20 @@ impl History {
                 .see(Fact::Spelled(letters, words::letters(result)))
                 .is_some();
             match (asked, got) {
-                (Some(_), Some(_)) => Novelty::NearRepeat,
-                (Some(_), None) => self.judge_changed_result(result, ask, same_letters),
-                (None, Some(steps_ago)) => {
-                    self.judge_changed_ask(call, ask, steps_ago, same_letters)
-                }
+                (Some(_), Some(_)) => Novelty::Repeat,
+                (Some(_), None) => self.judge_changed_result(call, ask, same_letters),
+                (None, Some(_)) => self.judge_changed_ask(call, ask, same_letters),
                 (None, None) => self.judge_unseen(call, same_letters),
             }
         };
         let is_from_long_ago = asked.is_some_and(|ago| ago > RECENT_STEPS.max(self.stale_steps));
-        if is_from_long_ago {
-            novelty.max(Novelty::Recheck)
-        } else {
-            novelty
+        match novelty {
+            // Elsewhere a setback is the same as any news, and the result need not be read.
+            Novelty::New if self.stale_steps > 0 && signs::outcome(call) == Outcome::Failure => {
+                Novelty::Setback
+            }
+            _ if is_from_long_ago => novelty.max(Novelty::Recheck),
+            _ => novelty,
         }
     }
 
@@ -113,31 +123,36 @@ impl History {
             .see(Fact::Spelled(0, words::letters(message)))
             .is_some();
         let reading = self.read([message]);
-        if self.gauge_moved(0, message) || (message.len() > READ_UNITS && !same_letters) {
+        if self.is_news_beside_words(0, message, same_letters) {
             return Novelty::New;
         }
         novelty_of(reading, NEAR_MESSAGE)
     }
 
-    fn judge_changed_result(&mut self, result: &[u16], ask: &Ask, same_letters: bool) -> Novelty {
+    fn judge_changed_result(&mut self, call: &Call, ask: &Ask, same_letters: bool) -> Novelty {
+        let result = call.result.unwrap_or_default();
         let mut reading = self.read([result]);
         // The first result of a call was not read, so only its letters can be compared.
         if self.see(Fact::Read(ask.meaning)).is_none() && same_letters {
             reading.unseen = 0;
         }
-        if self.gauge_moved(ask.meaning, result) || (result.len() > READ_UNITS && !same_letters) {
+        // As many words as before, but not the same: a piece has moved on a map. A file that grows has more words.
+        let same_count = self
+            .see(Fact::Counted(ask.meaning, reading.words))
+            .is_some();
+        let same_order = self.see(Fact::Ordered(reading.order)).is_some();
+        if self.is_news_beside_words(ask.meaning, result, same_letters) {
             return Novelty::New;
         }
-        novelty_of(reading, NEAR_RESULT)
+        let at_least = match same_count && !same_order {
+            true if result.len() <= MAP_UNITS => Novelty::New,
+            true => Novelty::Little,
+            false => Novelty::Repeat,
+        };
+        novelty_of(reading, NEAR_RESULT).max(at_least)
     }
 
-    fn judge_changed_ask(
-        &mut self,
-        call: &Call,
-        ask: &Ask,
-        got_steps_ago: usize,
-        same_letters: bool,
-    ) -> Novelty {
+    fn judge_changed_ask(&mut self, call: &Call, ask: &Ask, same_letters: bool) -> Novelty {
         let outcome = signs::outcome(call);
         if outcome == Outcome::Failure {
             return Novelty::SameError;
@@ -148,8 +163,8 @@ impl History {
             .result
             .is_some_and(|result| result.len() > ACKNOWLEDGEMENT_UNITS);
         if is_near && is_long && outcome != Outcome::Success {
-            Novelty::NearRepeat
-        } else if same_letters || (is_near && got_steps_ago == 1) {
+            Novelty::Repeat
+        } else if same_letters || (is_near && self.echoes) {
             Novelty::Variant
         } else {
             Novelty::New
@@ -170,8 +185,11 @@ impl History {
         }
     }
 
-    fn gauge_moved(&mut self, source: u64, text: &[u16]) -> bool {
-        signs::gauge(text).is_some_and(|gauge| self.see(Fact::Gauge(source, gauge)).is_none())
+    /// Whether a gauge has moved, or the middle of a long text, which is not read, may have changed.
+    fn is_news_beside_words(&mut self, source: u64, text: &[u16], same_letters: bool) -> bool {
+        (text.len() > READ_UNITS && !same_letters)
+            || signs::gauge(text)
+                .is_some_and(|gauge| self.see(Fact::Gauge(source, gauge)).is_none())
     }
 
     fn see(&mut self, fact: Fact) -> Option<usize> {
@@ -190,20 +208,19 @@ impl History {
 }
 
 /// The novelty of a text that is no exact copy.
-fn novelty_of(
-    Reading {
+fn novelty_of(reading: Reading, near_percent: usize) -> Novelty {
+    let Reading {
         words,
         numbers,
         unseen,
-    }: Reading,
-    near_percent: usize,
-) -> Novelty {
+        ..
+    } = reading;
     let is_data = numbers >= DATA_NUMBERS && 100 * numbers >= DATA_SHARE * words;
     if is_data || 100 * unseen > near_percent * words {
         Novelty::New
     } else if unseen > 0 {
         Novelty::Little
     } else {
-        Novelty::NearRepeat
+        Novelty::Repeat
     }
 }

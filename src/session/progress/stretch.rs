@@ -5,21 +5,31 @@ use super::novelty::Novelty;
 
 /// Steps are weighed in twentieths.
 const WHOLE: usize = 20;
-/// A step that may have a purpose.
-const DOUBTFUL: usize = 15;
+const RECHECK: usize = 15;
 const WAITING: usize = 1;
 
 const NUDGE_AT: usize = 5 * WHOLE;
-/// Variants alone are a batch. When repeats follow them, up to this many were the start of the trouble.
-const COUNTED_VARIANTS: usize = 2;
+/// A stretch starts with the weight of up to this many steps: the variants that led into it, or an earlier stretch that
+/// only a new error broke.
+const MAX_HEAD_START: usize = 3;
 /// A wait covers its own step and the checks after it, this many in all.
 const STEPS_OF_A_WAIT: usize = 4;
+
+/// What is known of one step.
+pub struct Judgement {
+    pub novelty: Novelty,
+    pub is_waiting: bool,
+    /// Its result is that of the step before.
+    pub echoes: bool,
+}
 
 #[derive(Default)]
 pub struct Stretch {
     steps: usize,
     /// The variants in a row just before the first step.
     variants: usize,
+    /// The steps of earlier stretches that a setback broke.
+    carried: usize,
     toward_nudge: usize,
     toward_stop: usize,
     waiting_steps: usize,
@@ -30,19 +40,24 @@ pub struct Stretch {
 }
 
 impl Stretch {
-    pub fn add(&mut self, novelty: Novelty, is_waiting: bool, stop_after: usize) -> Option<Action> {
+    pub fn add(&mut self, step: Judgement, stop_after: usize) -> Option<Action> {
+        let novelty = step.novelty;
         let (mut toward_nudge, mut toward_stop) = match novelty {
             Novelty::Repeat | Novelty::SameError => (WHOLE, WHOLE),
-            Novelty::NearRepeat => (DOUBTFUL, WHOLE),
-            Novelty::Little | Novelty::Recheck => (DOUBTFUL, 0),
-            Novelty::Variant | Novelty::New => {
+            Novelty::Little => (WHOLE, 0),
+            Novelty::Recheck => (RECHECK, 0),
+            Novelty::Variant | Novelty::Setback | Novelty::New => {
                 self.end(novelty);
                 return None;
             }
         };
-        if is_waiting {
-            self.wait_left = STEPS_OF_A_WAIT;
+        // Checks after a batch of edits get other results than the edits did.
+        if self.steps == 0 && !step.echoes {
             self.variants = 0;
+        }
+        if step.is_waiting {
+            self.wait_left = STEPS_OF_A_WAIT;
+            (self.variants, self.carried) = (0, 0);
         }
         if self.wait_left > 0 {
             self.wait_left -= 1;
@@ -54,27 +69,31 @@ impl Stretch {
         self.toward_nudge += toward_nudge;
         self.toward_stop += toward_stop;
 
-        let stops_within =
-            |steps: usize| stop_after > 0 && self.toward_stop + steps * WHOLE >= stop_after * WHOLE;
-        if stops_within(0) {
+        let stop_at = if stop_after == 0 {
+            usize::MAX
+        } else {
+            stop_after.saturating_mul(WHOLE)
+        };
+        if self.toward_stop >= stop_at {
             return Some(Action::Stop);
         }
+        let head_start = (self.variants + self.carried).min(MAX_HEAD_START);
         // However low `stop_after` is, the model gets a step in which to heed the nudge.
-        let is_due = self.toward_nudge + self.variants * WHOLE >= NUDGE_AT
-            || (self.toward_stop > 0 && stops_within(1));
+        let is_due = self.toward_nudge + head_start * WHOLE >= NUDGE_AT
+            || self.toward_stop + toward_stop >= stop_at;
         (is_due && self.claim_nudge()).then_some(Action::Nudge)
     }
 
     fn end(&mut self, novelty: Novelty) {
-        let variants = match novelty {
-            Novelty::Variant if self.steps == 0 => (self.variants + 1).min(COUNTED_VARIANTS),
-            Novelty::Variant => 1,
-            _ => 0,
-        };
-        *self = Self {
-            variants,
-            ..Self::default()
-        };
+        let ended = std::mem::take(self);
+        match novelty {
+            Novelty::Variant if ended.steps == 0 => self.variants = ended.variants + 1,
+            Novelty::Variant => self.variants = 1,
+            Novelty::Setback if !ended.nudged => {
+                self.carried = ended.carried + ended.toward_nudge / WHOLE
+            }
+            _ => {}
+        }
     }
 
     /// True only once for a stretch.

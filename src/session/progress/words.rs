@@ -1,9 +1,14 @@
 //! Fingerprints of a text that stay the same when only its numbers change.
 
+use std::hint::select_unpredictable;
+
 use super::memory::fingerprint;
 
 /// Of a longer text, only this many units at its two ends are read word by word.
 pub const READ_UNITS: usize = 2400;
+
+/// Of a text with more words, an even sample of no more than about this many runs is looked up.
+const SAMPLED_RUNS: usize = 192;
 
 /// Stands for any word with a digit in it: a count, a time, an id.
 const NUMBER: u64 = 1;
@@ -26,55 +31,76 @@ pub fn letters(text: &[u16]) -> u64 {
 pub struct Reading {
     pub words: usize,
     pub numbers: usize,
-    /// The words that end a run of three that was not seen before.
+    /// The words that end a run of three that was not seen before. In a long text it is an estimate.
     pub unseen: usize,
+    /// A fingerprint of the words in their order.
+    pub order: u64,
 }
 
-/// Passes the fingerprint of each run of three words to `is_unseen`.
+/// Passes the fingerprints of the runs of three words to `is_unseen`.
+pub fn read(text: &[u16], reading: &mut Reading, mut is_unseen: impl FnMut(u64) -> bool) {
+    let mut words = Vec::with_capacity(text.len().min(READ_UNITS) + 2);
+    for end in ends(text, READ_UNITS) {
+        split(end, &mut words);
+    }
+    reading.words += words.len();
+    reading.numbers += words.iter().filter(|&&word| word == NUMBER).count();
+    reading.order = fingerprint((reading.order, &words));
+    // A run's own hash decides whether it is sampled, so every copy of it is.
+    let one_in = words.len().div_ceil(SAMPLED_RUNS).next_power_of_two();
+    let mut run = [0u64; 3];
+    for word in words {
+        run = [run[1], run[2], word];
+        let hash = (run[0].rotate_left(42) ^ run[1].rotate_left(21) ^ run[2])
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        if (hash >> 58) as usize & (one_in - 1) == 0 && is_unseen(fingerprint(hash)) {
+            reading.unseen += one_in;
+        }
+    }
+}
+
+/// Appends a hash of each word, with no branch that depends on the text.
 ///
 /// A word includes the punctuation before it, and a line of only punctuation is a word, so that a changed board or
 /// map is news. Each Chinese, Japanese or Korean character is a word.
-pub fn read(text: &[u16], reading: &mut Reading, mut is_unseen: impl FnMut(u64) -> bool) {
-    let mut run = [0; 3];
-    for mut rest in ends(text, READ_UNITS) {
-        while !rest.is_empty() {
-            let word;
-            (word, rest) = first_word(rest);
-            run = [run[1], run[2], word];
-            reading.words += 1;
-            reading.numbers += usize::from(word == NUMBER);
-            let mixed = run[0].rotate_left(42) ^ run[1].rotate_left(21) ^ run[2];
-            reading.unseen += usize::from(is_unseen(fingerprint(mixed)));
-        }
-    }
-}
-
-fn first_word(text: &[u16]) -> (u64, &[u16]) {
-    let (mut hash, mut has_digit, mut is_inside) = (0u64, false, false);
-    let mut length = 0;
+fn split(text: &[u16], words: &mut Vec<u64>) {
+    let mut count = words.len();
+    words.resize(count + text.len() + 1, 0);
+    let (mut hash, mut classes, mut last) = (0u64, 0, 0);
     for &unit in text {
-        let spells = is_spelled_with(unit);
-        if is_inside && !spells {
-            break;
-        }
-        hash = (hash.rotate_left(5) ^ u64::from(unit)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        has_digit |= matches!(unit, 0x30..=0x39);
-        is_inside = spells;
-        length += 1;
-        if matches!(unit, 0x3040..=0xdfff) || (unit == u16::from(b'\n') && length > 2) {
-            break;
-        }
+        let class = class(unit);
+        words[count] = select_unpredictable(classes & DIGIT != 0, NUMBER, hash);
+        let has_ended = last & !(class & SPELLS) & (SPELLS | ENDS_WORD) != 0;
+        count += usize::from(has_ended);
+        hash = select_unpredictable(has_ended, 0, hash.rotate_left(7)).wrapping_add(unit.into());
+        classes = select_unpredictable(has_ended, 0, classes) | class;
+        last = class;
     }
-    (if has_digit { NUMBER } else { hash }, &text[length..])
+    words[count] = if classes & DIGIT != 0 { NUMBER } else { hash };
+    words.truncate(count + usize::from(!text.is_empty()));
 }
 
 /// A digit, `_`, or a letter of an alphabet.
-fn is_spelled_with(unit: u16) -> bool {
-    const ASCII: u128 = 0x07ff_fffe_87ff_fffe_03ff_0000_0000_0000;
-    match unit {
-        ..0x80 => ASCII >> unit & 1 == 1,
-        _ => matches!(unit, 0xc0..0x2000),
-    }
+const SPELLS: u8 = 1;
+const DIGIT: u8 = 2;
+/// A line break, or a character that is a word by itself.
+const ENDS_WORD: u8 = 4;
+
+fn class(unit: u16) -> u8 {
+    static CLASSES: [u8; 1 << 16] = {
+        let (mut classes, mut unit) = ([0; 1 << 16], 0);
+        while unit < classes.len() {
+            classes[unit] = match unit {
+                0x30..=0x39 => SPELLS | DIGIT,
+                0x41..=0x5a | 0x5f | 0x61..=0x7a | 0xc0..0x2000 => SPELLS,
+                0x0a | 0x3040..0xe000 => ENDS_WORD,
+                _ => 0,
+            };
+            unit += 1;
+        }
+        classes
+    };
+    CLASSES[usize::from(unit)]
 }
 
 /// The start and the end of a text, `units` long together. A short text is all start.

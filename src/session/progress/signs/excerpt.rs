@@ -13,11 +13,12 @@ pub struct Word<'a> {
 impl Excerpt {
     /// The parts are joined as lines.
     pub fn of(parts: &[&[u16]]) -> Self {
-        let mut text = String::with_capacity(parts.iter().map(|part| part.len() + 1).sum());
-        for part in parts {
-            text.extend(part.iter().filter_map(|&unit| char::from_u32(unit.into())));
-            text.push('\n');
-        }
+        let mut units = parts.join(&u16::from(b'\n'));
+        units.push(b'\n'.into());
+        let mut bytes = vec![0; 3 * units.len()];
+        let length = encoding_rs::mem::convert_utf16_to_utf8(&units, &mut bytes);
+        bytes.truncate(length);
+        let mut text = String::from_utf8(bytes).expect("the conversion replaces lone surrogates");
         text.make_ascii_lowercase();
         Self(text)
     }

@@ -2,14 +2,16 @@
 
 use super::excerpt::{Excerpt, Word};
 use crate::session::progress::memory::fingerprint;
-use crate::session::progress::words::tail;
 
-/// How much of the end of a text is read.
-const READ_UNITS: usize = 300;
+/// A longer text is no report of progress. The bars in the log of a failing run stop at another place each time.
+const MAX_UNITS: usize = 600;
 
 /// The fingerprint of the gauges in a text, if it has any: `45%`, `17/50`, `17 of 50`, `33 remaining`, `(3, 4)`.
 pub fn gauge(text: &[u16]) -> Option<u64> {
-    let excerpt = Excerpt::of(&[tail(text, READ_UNITS)]);
+    if text.len() > MAX_UNITS {
+        return None;
+    }
+    let excerpt = Excerpt::of(&[text]);
     let numbers = excerpt
         .words()
         .filter(|word| word.is_number() && is_gauge(*word));

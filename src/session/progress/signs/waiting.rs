@@ -1,6 +1,7 @@
 //! Whether a step waits for something else to finish: by its call, by its result, or by what the model says.
 
 use super::excerpt::{Excerpt, Word};
+use super::outcome::{Outcome, outcome};
 use crate::session::progress::ask::members;
 use crate::session::progress::words::{ends, tail};
 use crate::session::progress::{Call, Step};
@@ -11,9 +12,10 @@ const READ_UNITS: usize = 240;
 /// The arguments that say what a call does. A word in any other, such as a pattern or a file's content, is data.
 const INSTRUCTIONS: [&str; 6] = ["command", "cmd", "code", "script", "action", "description"];
 
-const WAITS: [&str; 8] = [
+const WAITS: [&str; 9] = [
     "等待",
     "稍等",
+    "稍候",
     "稍后",
     "再等",
     "等一",
@@ -21,7 +23,19 @@ const WAITS: [&str; 8] = [
     "继续等",
     "轮询",
 ];
-const STATES: [&str; 14] = [
+const STILL_AT_WORK: [&str; 7] = [
+    "还在运行",
+    "仍在运行",
+    "仍在进行",
+    "还没跑完",
+    "还没完成",
+    "尚未完成",
+    "未就绪",
+];
+const STATES: [&str; 12] = [
+    "正在",
+    "仍在",
+    "排队",
     "运行中",
     "进行中",
     "执行中",
@@ -29,13 +43,8 @@ const STATES: [&str; 14] = [
     "构建中",
     "编译中",
     "部署中",
-    "排队",
-    "等待中",
-    "尚未完成",
-    "未就绪",
-    "仍在",
-    "还在运行",
-    "正在运行",
+    "启动中",
+    "生成中",
 ];
 const THE_USER: [&str; 5] = ["你", "您", "用户", "确认", "指示"];
 
@@ -64,11 +73,9 @@ fn announces_wait(said: &Excerpt) -> bool {
             word.precedes(&["for", "until", "a", "another", "longer", "more"])
                 || word.follows(&["me", "ll", "will", "to"])
         }
-        _ => is_state(word) && word.follows(&["still", "still in"]),
+        _ => is_still_at_work(word),
     };
-    said.words().any(announces)
-        || said.has_chinese(&WAITS)
-        || said.has_chinese(&["还在运行", "仍在运行", "还没跑完"])
+    said.words().any(announces) || said.has_chinese(&WAITS) || said.has_chinese(&STILL_AT_WORK)
 }
 
 fn call_waits(call: &Call) -> bool {
@@ -85,7 +92,7 @@ fn call_waits(call: &Call) -> bool {
     name.words()
         .any(|word| is_wait_command(word) || asks_status(word))
         || instructions.any(|member| instructs_wait(member.value))
-        || reports_work_under_way(call.result.unwrap_or_default())
+        || reports_work_under_way(call)
 }
 
 fn instructs_wait(instruction: &[u16]) -> bool {
@@ -103,33 +110,43 @@ fn is_wait_command(word: Word) -> bool {
     }
 }
 
-fn reports_work_under_way(result: &[u16]) -> bool {
-    let excerpt = Excerpt::of(&ends(result, READ_UNITS));
-    let reports = |word: Word| match word.text {
-        "ready" | "finished" | "yet" => word.follows(&["not"]),
-        "waiting" => true,
+/// A failed build also says "Compiling..." or "timed out waiting", so in a failure only plain statements count.
+fn reports_work_under_way(call: &Call) -> bool {
+    let excerpt = Excerpt::of(&ends(call.result.unwrap_or_default(), READ_UNITS));
+    let hints = |word: Word| match word.text {
+        "wait" | "waiting" => !word.is_in_path(),
         "new" => word.follows(&["no"]),
-        // "Running 12 tests" and "error while running" tell of work that is over.
-        _ => {
-            is_state(word)
-                && !word.is_in_path()
-                && (word.follows(&["still", "is", "status"]) || !is_in_sentence(word))
-        }
+        _ => is_state(word) && !word.is_in_path() && !has_object(word),
     };
-    excerpt.words().any(reports) || excerpt.has_chinese(&STATES)
+    let is_hinted = || {
+        excerpt.words().any(hints) || excerpt.has_chinese(&STATES) || excerpt.has_chinese(&WAITS)
+    };
+    excerpt.words().any(is_still_at_work)
+        || excerpt.has_chinese(&STILL_AT_WORK)
+        || (is_hinted() && outcome(call) != Outcome::Failure)
+}
+
+fn is_still_at_work(word: Word) -> bool {
+    match word.text {
+        "ready" | "finished" | "done" | "complete" => word.follows(&["not", "not yet"]),
+        _ => is_state(word) && word.follows(&["still", "still in", "status"]),
+    }
 }
 
 fn is_state(word: Word) -> bool {
     match word.text {
-        "running" | "pending" | "queued" | "building" | "compiling" | "processing" | "starting"
-        | "deploying" | "inprogress" => true,
+        "running" | "pending" | "queued" | "busy" | "working" | "processing" | "inprogress" => true,
+        "building" | "compiling" | "installing" | "downloading" | "starting" | "deploying"
+        | "training" => true,
         "progress" => word.follows(&["in"]),
         _ => false,
     }
 }
 
-fn is_in_sentence(word: Word) -> bool {
-    word.after
-        .strip_prefix(' ')
-        .is_some_and(|rest| !rest.starts_with([' ', '(', '-', '.']))
+/// "Running 12 tests" opens the log of work that may be over.
+fn has_object(word: Word) -> bool {
+    let rest = word.after.strip_prefix(' ');
+    rest.is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
+        && !word.precedes(&["for", "since"])
+        && !word.follows(&["is"])
 }
