@@ -1,7 +1,7 @@
 // `npm run demo`: a loop and a leak in the real DSH, without the guard and with it. The model is scripted.
 import { buildAddon } from '../__test__/support/install.mjs'
 import { HOST_ROUTES, SKIPPED } from '../__test__/support/routes.mjs'
-import { ANSWER, LEAK, LOOP, READ_CALL } from '../__test__/support/samples.mjs'
+import { ANSWER, LEAK, LOOP, lastLine, READ_CALL } from '../__test__/support/samples.mjs'
 import { isNotice, runTask, TASK } from '../__test__/support/task.mjs'
 
 const SHOWN_LINES = 7
@@ -34,7 +34,7 @@ console.log(`DSH ${route.host.version}, with a scripted model`)
 for (const [title, script] of Object.entries(SCENES)) {
   for (const guard of [false, true]) {
     const run = await runTask(script, { route, guard, files: { 'notes.txt': 'The config is written last.' } })
-    const finished = run.stdout.trim() === ANSWER
+    const finished = lastLine(run.stdout) === ANSWER
     console.log(`\n${title}, ${guard ? 'with' : 'without'} the guard`)
     show('user', TASK)
     for (const event of run.events) showEvent(event)

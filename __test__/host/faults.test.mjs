@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { ROUTES } from '../support/routes.mjs'
-import { ANSWER, count, INTRO, LEAK, LOOP, prose, REFRAIN } from '../support/samples.mjs'
+import { ANSWER, count, INTRO, LEAK, LOOP, lastLine, prose, REFRAIN } from '../support/samples.mjs'
 import { atMoment, QUICK_RETRIES, SLOW_RETRIES } from '../support/scenes.mjs'
 import { runTask } from '../support/task.mjs'
 
@@ -40,7 +40,7 @@ for (const route of ROUTES) {
 
     test('the user steers while a resume is pending', async () => {
       const run = await runHere([looping, ANSWER], fault({ shown: 'finish' }, 'steer', 'Try the other branch.'))
-      assert.deepEqual([run.code, run.stdout, run.requests.length], [0, `${ANSWER}\n`, 2])
+      assert.deepEqual([run.code, lastLine(run.stdout), run.requests.length], [0, ANSWER, 2])
       const { user, assistant } = run.requests[1]
       assert.equal(user.at(-1), 'Try the other branch.')
       assert.doesNotMatch(user.join(), /false alarm/)
@@ -75,7 +75,7 @@ for (const route of ROUTES) {
     for (const [side, when] of Object.entries({ inside: { sent: INTRO }, outside: { shown: 'finish' } })) {
       test(`another plugin wraps the stream ${side} the guard`, async () => {
         const run = await runHere([looping, ANSWER], fault(when, 'nothing'))
-        assert.deepEqual([run.code, run.stdout, run.outcomes], [0, `${ANSWER}\n`, ['resumed']])
+        assert.deepEqual([run.code, lastLine(run.stdout), run.outcomes], [0, ANSWER, ['resumed']])
         assert.equal(run.requests[0].closedEarly, true)
       })
     }

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { UNSAFE_CALLS } from '../support/refusals.mjs'
 import { ROUTES } from '../support/routes.mjs'
-import { ANSWER, CLOSERS, LEAK, LOOP, leakedCall, prose, READ_CALL } from '../support/samples.mjs'
+import { ANSWER, CLOSERS, LEAK, LOOP, lastLine, leakedCall, prose, READ_CALL } from '../support/samples.mjs'
 import { isChild, reportIn, withSubagent } from '../support/scenes.mjs'
 import { runTask } from '../support/task.mjs'
 
@@ -21,7 +21,7 @@ function assertClean({ live, stored, requests }) {
 }
 
 function assertFinished(run, outcomes) {
-  assert.deepEqual([run.code, run.stdout, run.stderr, run.outcomes], [0, `${ANSWER}\n`, '', outcomes])
+  assert.deepEqual([run.code, lastLine(run.stdout), run.stderr, run.outcomes], [0, ANSWER, '', outcomes])
   assertClean(run)
 }
 
@@ -160,9 +160,9 @@ for (const route of ROUTES) {
       assert.equal(run.requests[1].user.length, run.requests[0].user.length + 1)
     })
 
-    test('a malformed response is retried only once', async () => {
+    test('a malformed response is retried once, or as often as any other error where pi-ai gives both one code', async () => {
       const run = await runHere([{ end: 'garbage' }], { retryPolicy: quickly })
-      assert.deepEqual([run.code, run.requests.length], [1, 2])
+      assert.deepEqual([run.code, run.requests.length], [1, route.adapter === 'official' ? 2 : 1 + 5])
       assert.match(run.stderr, /^dsh: (MALFORMED_RESPONSE|PI_AI_ERROR): /)
     })
 

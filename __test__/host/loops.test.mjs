@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { ROUTES } from '../support/routes.mjs'
-import { ANSWER, count, INTRO, LOOP, prose, READ_CALL, REFRAIN } from '../support/samples.mjs'
+import { ANSWER, count, INTRO, LOOP, lastLine, prose, READ_CALL, REFRAIN } from '../support/samples.mjs'
 import { isChild, reportIn, withSubagent } from '../support/scenes.mjs'
 import { runTask, testPlugin } from '../support/task.mjs'
 
@@ -28,7 +28,7 @@ for (const route of ROUTES) {
     for (const kind of ['text', 'reasoning']) {
       test(`a loop in ${kind} is cut, and the same turn reaches its answer`, async () => {
         const run = await runHere([looping(kind), ANSWER])
-        assert.deepEqual([run.code, run.stdout, run.stderr], [0, `${ANSWER}\n`, ''])
+        assert.deepEqual([run.code, lastLine(run.stdout), run.stderr], [0, ANSWER, ''])
         const [first, second] = run.requests
         assert.equal(run.requests.length, 2)
         assert.equal(first.closedEarly, true)

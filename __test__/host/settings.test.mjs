@@ -7,7 +7,7 @@ import { describe, test } from 'node:test'
 import { createHome, runHeadless } from '../support/dsh.mjs'
 import { startModel } from '../support/model.mjs'
 import { ROUTES } from '../support/routes.mjs'
-import { LOOP, REFRAIN } from '../support/samples.mjs'
+import { LOOP, lastLine, REFRAIN } from '../support/samples.mjs'
 import { runTask } from '../support/task.mjs'
 
 /** Runs a task whose first response loops. `files` are written into the home first. */
@@ -48,14 +48,14 @@ for (const route of ROUTES) {
       const { code, stdout, stderr } = await runLoop(t, route, {
         files: { 'stream-guard': 'a file in place of the folder' },
       })
-      assert.deepEqual([code, stdout.trim()], [0, 'Rescued.'])
+      assert.deepEqual([code, lastLine(stdout)], [0, 'Rescued.'])
       assert.match(stderr, /cannot write the incident log/)
     })
 
     test('a patch saved with a BOM and CRLF switches the log off', async (t) => {
       const patch = '\ufeff- id: stream-guard\r\n  config:\r\n\r\n    incidentLog: false\r\n    detector:\r\n'
       const { stdout, log } = await runLoop(t, route, { files: { [PROFILE_PATCH]: patch } })
-      assert.deepEqual([stdout.trim(), existsSync(log)], ['Rescued.', false])
+      assert.deepEqual([lastLine(stdout), existsSync(log)], ['Rescued.', false])
     })
 
     for (const [config, message] of [
@@ -92,7 +92,7 @@ for (const route of ROUTES) {
 
     test('a bad value in settings.yaml is reported, and the guard runs on the patch', async (t) => {
       const { stdout, stderr } = await runLoop(t, route, { files: { 'settings.yaml': 'stream-guard:\n  mode: off\n' } })
-      assert.equal(stdout.trim(), 'Rescued.')
+      assert.equal(lastLine(stdout), 'Rescued.')
       assert.match(stderr, /settings\.yaml: mode must be one of rescue, cut, observe/)
     })
   })

@@ -40,5 +40,8 @@ export function prose(chars, seed = 1) {
   return text
 }
 
+/** The end of an answer. What the guard kept of an interrupted one stands before it. */
+export const lastLine = (text) => text.trim().split('\n').at(-1)
+
 /** How often `part` stands in `text`. */
 export const count = (text, part) => text.split(part).length - 1
