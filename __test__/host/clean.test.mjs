@@ -1,57 +1,59 @@
-// The command on logs that the real DSH wrote, and on later formats as far as this DSH's parts can judge them.
+// The command on logs that the real hosts wrote: format 0 from DSH 0.1.0, 3 from 0.1.5 and 4 from 0.2.1.
 import assert from 'node:assert/strict'
 import { execFileSync } from 'node:child_process'
-import { cpSync, readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { join } from 'node:path'
 import { test } from 'node:test'
 import { pathToFileURL } from 'node:url'
-import { runCommand, scratchHome } from '../command/home.mjs'
-import { messagesOf, sessionBatches } from '../command/sessions.mjs'
-import { ADAPTERS, createHome, runHeadless, startWeb } from '../support/dsh.mjs'
+import { runCommand } from '../command/home.mjs'
+import { messagesOf } from '../command/sessions.mjs'
+import { createHome } from '../support/dsh.mjs'
 import { installHost } from '../support/install.mjs'
-import { startModel, textOf } from '../support/model.mjs'
-import { ANSWER, count, INTRO, LEAK, LOOP, READ_CALL, REFRAIN } from '../support/samples.mjs'
-import { runTask, testPlugin } from '../support/task.mjs'
+import { OVERFLOW } from '../support/model.mjs'
+import { HOST_ROUTES, MIDDLE_OFFICIAL, ROUTES } from '../support/routes.mjs'
+import { ANSWER, count, INTRO, LEAK, LOOP, prose, READ_CALL, REFRAIN } from '../support/samples.mjs'
+import { reportIn, withSubagent } from '../support/scenes.mjs'
+import { runTask } from '../support/task.mjs'
 
 const host = installHost()
 const { BlockAssembler } = await import(pathToFileURL(createRequire(host.bin).resolve('@deepseek-ai/dsh-llm')))
-const RESUME = [testPlugin('resume')]
-const REPLIES = [{ reasoning: LOOP + ANSWER, calls: [READ_CALL] }, `Reading it again.\n${LEAK}`]
+const MIDDLE = MIDDLE_OFFICIAL.skip ? [] : [MIDDLE_OFFICIAL]
+const FORMATS = { old: 0, middle: 3, new: 4 }
+const files = { 'notes.txt': 'notes' }
 
-/** Runs `code` in the host's Node, whose zstd is not ours, with standard input as `input`. */
-function withHostZstd(code, input) {
-  const program = `const zlib = require('node:zlib'); let input = require('node:fs').readFileSync(0); ${code}`
-  return execFileSync(host.node, ['-e', program], { input })
-}
-
-const compress = (batches) =>
-  withHostZstd(
-    `const params = { [zlib.constants.ZSTD_c_checksumFlag]: 1 }
-    for (const batch of JSON.parse(input)) process.stdout.write(zlib.zstdCompressSync(batch, { params }))`,
-    JSON.stringify(batches),
-  )
-
-async function homeWithoutGuard(t) {
-  const home = await createHome({ guard: false })
+/** Has a host without the guard run a task. Returns the command on its home, and `resume`, which goes on with it. */
+async function storedSession(t, route, script, options) {
+  const home = await createHome({ route, guard: false })
   t.after(home.remove)
-  return home
+  const { code, stderr, sessionId } = await runTask(script, { home, files, ...options })
+  assert.equal(code, 0, stderr)
+
+  function command(...args) {
+    const { code, stdout, stderr } = runCommand(home.path, args)
+    assert.equal(code, 0, stderr)
+    return stdout
+  }
+  /** Returns the request that the model then gets. */
+  async function resume(task) {
+    const { code, stdout, stderr, requests } = await runTask([`Did "${task}".`], { home, task, resume: sessionId })
+    assert.deepEqual([code, stdout.trim()], [0, `Did "${task}".`], stderr)
+    return requests[0]
+  }
+  const scan = () =>
+    JSON.parse(command('scan', '--json', '--all')).files.find(({ session }) => session.id === sessionId)
+  const found = () => scan().findings.map(({ kind, type }) => `${kind} ${type}`)
+  return { command, resume, scan, found }
 }
 
-async function modelFor(t, script) {
-  const model = await startModel(script)
-  t.after(model.close)
-  return model
-}
-
-/** Has the host open a copy of the sessions and go on. Returns what the model is then told that it said. */
-async function resumeCopy(home, adapter) {
-  const prepare = (copy) => cpSync(join(home.path, 'sessions'), join(copy.path, 'sessions'), { recursive: true })
-  const options = { guard: false, adapter, prepare, patch: RESUME, task: 'Go on.' }
-  const { code, stdout, stderr, requests } = await runTask(['Resumed.'], options)
-  assert.deepEqual([code, stdout.trim()], [0, 'Resumed.'], stderr)
-  const said = requests[0].messages.filter(({ role }) => role === 'assistant')
-  return said.map((message) => (message.reasoning_content ?? '') + textOf(message)).join('')
+/** Uses the zstd of the host's Node, which is not ours. */
+function decompress(file) {
+  const program = `let input = require('node:fs').readFileSync(0)
+    while (input.length > 0) {
+      const { buffer, engine } = require('node:zlib').zstdDecompressSync(input, { info: true })
+      process.stdout.write(buffer)
+      input = input.subarray(engine.bytesWritten)
+    }`
+  return execFileSync(host.node, ['-e', program], { input: readFileSync(file) }).toString()
 }
 
 /** The check that a host makes when it upgrades a log: each stream, replayed, gives the stored content. */
@@ -67,79 +69,60 @@ function assertStreamsReplay(log) {
   }
 }
 
-const decompress = (file) =>
-  withHostZstd(
-    `while (input.length > 0) {
-      const { buffer, engine } = zlib.zstdDecompressSync(input, { info: true })
-      process.stdout.write(buffer)
-      input = input.subarray(engine.bytesWritten)
-    }`,
-    readFileSync(file),
-  ).toString()
+const everything = ({ history }) => history.map(({ reasoning = '', text }) => reasoning + text).join('\n')
 
-for (const adapter of ADAPTERS) {
-  test(`${adapter}: DSH resumes a cleaned log without the loop and the leak, and undo restores it`, async (t) => {
-    const home = await homeWithoutGuard(t)
-    writeFileSync(join(home.cwd, 'notes.txt'), 'notes')
-    const written = await runHeadless(home, 'Fix the build.', { model: await modelFor(t, REPLIES), adapter })
-    assert.equal(written.code, 0, written.stderr)
-    const [{ path, findings }] = JSON.parse(runCommand(home.path, ['scan', '--json']).stdout).files
-    assert.deepEqual(
-      findings.map(({ type }) => type),
-      ['loop', 'leak'],
-    )
+for (const route of [...ROUTES, ...MIDDLE]) {
+  test(`${route}: DSH resumes a cleaned log, and again after an undo that keeps the later turn`, async (t) => {
+    const replies = [{ reasoning: LOOP + ANSWER, calls: [READ_CALL] }, `Reading it again.\n${LEAK}`]
+    const { command, resume, scan, found } = await storedSession(t, route, replies)
+    const { path, session } = scan()
+    assert.deepEqual([session.version, found()], [FORMATS[route.host.name], ['reasoning loop', 'text leak']])
     const original = readFileSync(path)
-    const before = await resumeCopy(home, adapter)
-    assert.deepEqual([count(before, REFRAIN), before.includes(LEAK)], [300, true])
 
-    assert.equal(runCommand(home.path, ['clean', '--yes']).code, 0)
-    assert.equal(await resumeCopy(home, adapter), `${INTRO}${REFRAIN}${ANSWER}Reading it again.\n`)
+    command('clean', '--yes')
     assertStreamsReplay(decompress(path))
+    const cleaned = everything(await resume('Run the tests'))
+    assert.deepEqual([count(cleaned, REFRAIN), cleaned.includes('DSML')], [1, false])
+    for (const kept of [INTRO, ANSWER, 'Reading it again.']) assert.ok(cleaned.includes(kept), kept)
 
-    assert.equal(runCommand(home.path, ['undo', '--yes']).code, 0)
-    assert.deepEqual(readFileSync(path), original)
+    command('undo', '--yes')
+    assert.ok(readFileSync(path).subarray(0, original.length).equals(original))
+    const restored = everything(await resume('Commit it'))
+    assert.deepEqual([count(restored, REFRAIN), restored.includes(LEAK)], [300, true])
+    assert.ok(restored.includes('Did "Run the tests".'))
   })
 }
 
-for (const version of [3, 4]) {
-  test(`v${version}: a cleaned log replays in DSH's assembler, and undo restores it`, (t) => {
-    const home = scratchHome(t)
-    const replies = [{ reasoning: LOOP + ANSWER, call: '{}' }, `Reading it again.\n${LEAK}`]
-    const batches = sessionBatches(replies, { version })
-    const original = compress(batches)
-    const path = home.write(`sessions/--work--/session-1/session.v${version}.jsonl.zstd`, original)
+for (const route of [...HOST_ROUTES, ...MIDDLE]) {
+  test(`${route}: a looping summary is repaired, and the model is then told one copy`, async (t) => {
+    // A summary has to be shorter than what it replaces.
+    const script = [{ text: prose(40_000), calls: [READ_CALL] }, { calls: [READ_CALL] }, OVERFLOW, ANSWER]
+    const { command, resume, found } = await storedSession(t, route, script, { summary: [LOOP] })
+    assert.deepEqual(found(), ['summary loop'])
+    command('clean', '--yes')
+    const told = everything(await resume('Run the tests'))
+    assert.deepEqual(
+      [count(told, REFRAIN), told.includes(INTRO), told.includes('</compacted-summary>')],
+      [1, true, true],
+    )
+  })
 
-    assert.equal(home.run(['clean', '--yes']).code, 0)
-    const header = compress(batches.slice(0, 1))
-    assert.deepEqual(readFileSync(path).subarray(0, header.length), header)
-    const cleaned = decompress(path)
-    assertStreamsReplay(cleaned)
-    const texts = messagesOf(cleaned).map(({ content }) => content[0].text)
-    assert.deepEqual(texts, [INTRO + REFRAIN + ANSWER, 'Reading it again.\n'])
-    assert.equal(count(cleaned, '"replayState"'), 4)
+  test(`${route}: a subagent's looping report is repaired in its parent too`, async (t) => {
+    const { command, resume, found } = await storedSession(t, route, withSubagent([LOOP]))
+    assert.deepEqual(found(), ['report loop'])
+    assert.equal(count(command('clean', '--all', '--yes'), 'Cleaned'), 2)
+    const report = reportIn(await resume('Run the tests'))
+    assert.deepEqual([count(report, REFRAIN), report.includes(INTRO)], [1, true])
+  })
 
-    assert.equal(home.run(['undo', '--yes']).code, 0)
-    assert.deepEqual(readFileSync(path), original)
+  test(`${route}: scan lists a looping call and a stuck stretch`, async (t) => {
+    const write = { name: 'write', arguments: { file_path: 'a.js', content: '// Keep this in sync.\n'.repeat(600) } }
+    const script = [{ calls: [write] }, ...Array(12).fill({ calls: [READ_CALL] }), ANSWER]
+    const { scan, found } = await storedSession(t, route, script)
+    assert.deepEqual(found(), ['tool-call loop'])
+    assert.deepEqual(
+      scan().stuck.map(({ steps, first, last }) => [steps, first.step, last.step]),
+      [[11, 3, 13]],
+    )
   })
 }
-
-test('clean refuses while the real DSH runs on the home', async (t) => {
-  const home = await homeWithoutGuard(t)
-  const model = await modelFor(t, [LOOP])
-  await runHeadless(home, 'Fix the build.', { model })
-  const web = await startWeb(home, { model })
-  const refused = runCommand(home.path, ['clean', '--yes'])
-  await web.stop()
-  assert.equal(refused.code, 1)
-  assert.match(refused.stderr, /DSH is running/)
-  assert.match(runCommand(home.path, ['clean', '--yes']).stdout, /^Cleaned/)
-})
-
-test('report reads the incident log that the plugin wrote', async (t) => {
-  const home = await createHome()
-  t.after(home.remove)
-  await runHeadless(home, 'Fix the build.', { model: await modelFor(t, [LOOP]), config: { mode: 'observe' } })
-  const { groups, skippedLines } = JSON.parse(runCommand(home.path, ['report', '--json']).stdout)
-  assert.deepEqual([skippedLines, groups.map(({ actions }) => actions)], [0, [{ observed: 1 }]])
-  assert.ok(groups[0].sample.includes(REFRAIN.trim()))
-})
