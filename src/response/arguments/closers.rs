@@ -5,11 +5,7 @@
 
 use super::Finding;
 use super::window::{REACH, Window};
-
-/// Stands in until the sanitizer exports its own.
-fn trailing_closers(_value: &[u16]) -> Option<usize> {
-    None
-}
+use crate::sanitizer::trailing_closers;
 
 /// A key that begins like this names the text that an edit replaces.
 const REPLACED_KEY: &str = "old";

@@ -20,7 +20,8 @@ const _: () = assert!(PATIENCE[2] + 2 * STRIDE <= REACH);
 
 /// Longer than the repeats within a line or a row, so that those are not taken for the period.
 const SPAN: usize = 499;
-const BASE: u32 = 33;
+/// One address calculation multiplies by it.
+const BASE: u32 = 9;
 const OLDEST_WEIGHT: u32 = BASE.wrapping_pow(SPAN as u32);
 
 #[derive(Default)]
@@ -73,10 +74,12 @@ impl Cycles {
         for (change, &oldest) in full.zip(window.since(from.saturating_sub(SPAN))) {
             *change = change.wrapping_sub(OLDEST_WEIGHT.wrapping_mul(oldest.into()));
         }
+        let mut hash = self.hash;
         for slot in hashes {
-            self.hash = self.hash.wrapping_mul(BASE).wrapping_add(*slot);
-            *slot = self.hash;
+            hash = hash.wrapping_mul(BASE).wrapping_add(*slot);
+            *slot = hash;
         }
+        self.hash = hash;
     }
 }
 

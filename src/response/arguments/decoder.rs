@@ -44,7 +44,10 @@ impl Decoder {
     /// Whether `json` decodes to itself and changes no state.
     #[inline]
     pub fn passes(&self, json: &[u16]) -> bool {
-        matches!(self.escape, Escape::None) && !json.iter().any(|&unit| is_special(unit))
+        matches!(self.escape, Escape::None)
+            && !json
+                .iter()
+                .fold(false, |found, &unit| found | is_special(unit))
     }
 
     /// Decodes up to the first event, and returns how many units that took.

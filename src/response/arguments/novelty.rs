@@ -7,8 +7,6 @@
 //!
 //! Lines and words are remembered by hash in small tables. What they forget counts as new, which only delays a report.
 
-use std::hint::select_unpredictable;
-
 use super::window::Window;
 use super::{Finding, MAX_SAMPLE_UNITS, STRIDE};
 
@@ -17,22 +15,19 @@ const RUNAWAY_UNITS: usize = 150_000;
 /// Each new line or word excuses this many units, so that a rare one does not start the count again.
 const NOVELTY_UNITS: usize = 2_000;
 const MAX_LINE_COPIES: usize = 512;
-/// Words are not read before this offset: most calls end sooner, and the bound is far off.
-const WORDS_FROM: usize = 16_384;
+/// A runaway shows in any part of it, so words are read in only one of this many strides.
+const STRIDES_PER_SAMPLE: usize = 8;
 
-const SLOT_BITS: u32 = 11;
-const MIX: u32 = 0x9e37_79b1;
+const SLOTS: usize = 2_048;
 
 #[derive(Default)]
 pub struct Novelty {
     phrases: Staleness,
     words: Staleness,
-    /// The hash and the start of the unfinished line or sentence.
-    phrase: (u32, usize),
+    /// Where the unfinished line or sentence began.
+    phrase_start: usize,
     /// The hash of the last line or sentence, and how often in a row it came.
     repeated: (u32, usize),
-    /// The hash of the unfinished word; 0 between words.
-    word: u32,
 }
 
 /// A set of hashes, and for how many units it has hardly grown.
@@ -43,16 +38,16 @@ struct Staleness {
 }
 
 impl Staleness {
-    fn note(&mut self, hash: u32) {
+    fn note(&mut self, hash: u32, excused_if_new: usize) {
         if self.slots.is_empty() {
-            self.slots = vec![0; 1 << SLOT_BITS];
+            self.slots = vec![0; SLOTS];
         }
         // Two slots to a hash, so that two members of a small pool do not keep pushing each other out.
-        let index = (hash.wrapping_mul(MIX) >> (u32::BITS - SLOT_BITS)) as usize & !1;
+        let index = (hash as usize % SLOTS) & !1;
         let pair = &mut self.slots[index..index + 2];
         if (pair[0] != hash) & (pair[1] != hash) {
             (pair[0], pair[1]) = (hash, pair[0]);
-            self.units = self.units.saturating_sub(NOVELTY_UNITS);
+            self.units = self.units.saturating_sub(excused_if_new);
         }
     }
 }
@@ -71,7 +66,7 @@ impl Novelty {
         }
         // The new text of an edit repeats the old, so a pool is counted within one string.
         self.phrases.units = self.phrases.units.min(window.end() - string_start);
-        if from >= WORDS_FROM {
+        if (from / STRIDE + 1).is_multiple_of(STRIDES_PER_SAMPLE) {
             self.read_words(window.since(from));
         }
         let rule = if self.phrases.units >= POOL_UNITS {
@@ -86,60 +81,72 @@ impl Novelty {
 
     /// Returns a line that has come too often in a row.
     fn read_phrases<'a>(&mut self, window: &'a Window, from: usize) -> Option<&'a [u16]> {
-        let (mut hash, mut start) = self.phrase;
-        for (&unit, end) in window.since(from).iter().zip(from + 1..) {
-            hash = extend(hash, unit);
-            if class(unit) != Class::Stop || !ends_phrase(window, end) {
+        // Marking the stops and then searching for the marks are both vector code.
+        let mut stops = [0; STRIDE];
+        for (stop, &unit) in stops.iter_mut().zip(window.since(from)) {
+            *stop = u8::from(is_stop(unit));
+        }
+        for end in memchr::memchr_iter(1, &stops).map(|index| from + index + 1) {
+            let phrase = window.between(self.phrase_start, end);
+            if !is_whole(phrase) {
                 continue;
             }
-            let length = end - std::mem::replace(&mut start, end);
-            let hash = std::mem::take(&mut hash);
+            self.phrase_start = end;
+            let hash = hash_of(phrase);
             // Only a finished phrase is known to be old. One very long line must not count as a pool.
-            self.phrases.units += length.min(NOVELTY_UNITS);
-            self.phrases.note(hash);
+            self.phrases.units += phrase.len().min(NOVELTY_UNITS);
+            self.phrases.note(hash, NOVELTY_UNITS);
             // Blank lines do not interrupt the copies.
-            if length > "\r\n".len() {
+            if phrase.len() > "\r\n".len() {
                 let (last, copies) = self.repeated;
                 self.repeated = (hash, if hash == last { copies + 1 } else { 1 });
-                if self.repeated.1 == MAX_LINE_COPIES {
-                    let line = window.since(end - length);
-                    let line = &line[..line.len() - (window.end() - end)];
-                    if is_remark(line) {
-                        return Some(line);
-                    }
+                if self.repeated.1 == MAX_LINE_COPIES && is_remark(phrase) {
+                    return Some(phrase);
                 }
             }
         }
-        self.phrase = (hash, start);
         None
     }
 
     fn read_words(&mut self, text: &[u16]) {
-        // Words end at no predictable place, so they are collected without a branch.
-        let (mut words, mut count) = ([0; STRIDE], 0);
-        let mut word = self.word;
-        for &unit in text {
-            let is_letter = class(unit) == Class::Letter;
-            words[count % STRIDE] = word;
-            count += usize::from(!is_letter & (word != 0));
-            word = select_unpredictable(is_letter, extend(word, unit), 0);
-        }
-        self.word = word;
-        self.words.units += text.len();
-        for &word in &words[..count] {
-            self.words.note(word);
+        self.words.units += text.len() * STRIDES_PER_SAMPLE;
+        // The first word and the last may be cut off.
+        let mut words = text.split(|&unit| !is_letter(unit));
+        words.next_back();
+        for word in words.skip(1).filter(|word| !word.is_empty()) {
+            self.words
+                .note(hash_of(word), NOVELTY_UNITS * STRIDES_PER_SAMPLE);
         }
     }
 }
 
-fn extend(hash: u32, unit: u16) -> u32 {
-    hash.wrapping_mul(33).wrapping_add(unit.into())
+fn hash_of(text: &[u16]) -> u32 {
+    // Fixed seeds, so that the same text gets the same verdict in every run.
+    const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
+    HASHER.hash_one(text) as u32
 }
 
-/// Whether the stop before the offset `end` ends a line or a sentence, as those of `0.5` and of a board do not.
-fn ends_phrase(window: &Window, end: usize) -> bool {
-    match *window.since(end.saturating_sub(2)) {
-        [before, 0x21..0x80, ..] => class(before) == Class::Letter,
+fn is_stop(unit: u16) -> bool {
+    let stops = ['\n', '.', '!', '?', '。', '！', '？'];
+    stops
+        .iter()
+        .fold(false, |found, &stop| found | (unit == stop as u16))
+}
+
+/// Chinese numerals are no letters, since a counter may be written in them.
+fn is_letter(unit: u16) -> bool {
+    match char::from_u32(unit.into()) {
+        Some('A'..='Z' | 'a'..='z' | '\u{c0}'..='\u{1fff}') => true,
+        Some(dense @ '\u{3040}'..='\u{d7a3}') => !"零一二三四五六七八九十百千万".contains(dense),
+        _ => false,
+    }
+}
+
+/// Whether the stop that ends `phrase` ends a line or a sentence, as those of `0.5` and of a board do not.
+fn is_whole(phrase: &[u16]) -> bool {
+    match *phrase {
+        [.., before, 0x21..0x80] => is_letter(before),
+        [0x21..0x80] => false,
         _ => true,
     }
 }
@@ -155,36 +162,4 @@ fn is_remark(line: &[u16]) -> bool {
     let is_speech = line.split(' ').filter(|part| has_letter(part)).count() > 1
         || line.chars().filter(|&it| it >= '\u{3040}').count() > 3;
     has_letter(line) && (is_comment || is_speech && !line.ends_with(','))
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Class {
-    Other,
-    Letter,
-    Stop,
-}
-
-#[inline]
-fn class(unit: u16) -> Class {
-    static CLASSES: [Class; 1 << 16] = {
-        let mut classes = [Class::Other; 1 << 16];
-        let mut unit = 0;
-        while unit < classes.len() {
-            classes[unit] = match char::from_u32(unit as u32) {
-                Some('\n' | '.' | '!' | '?' | '。' | '！' | '？') => Class::Stop,
-                // A counter may be written in Chinese numerals.
-                Some('零' | '一' | '二' | '三' | '四' | '五' | '六' | '七' | '八' | '九') => {
-                    Class::Other
-                }
-                Some('十' | '百' | '千' | '万') => Class::Other,
-                Some('A'..='Z' | 'a'..='z' | '\u{c0}'..='\u{1fff}' | '\u{3040}'..='\u{d7a3}') => {
-                    Class::Letter
-                }
-                _ => Class::Other,
-            };
-            unit += 1;
-        }
-        classes
-    };
-    CLASSES[usize::from(unit)]
 }

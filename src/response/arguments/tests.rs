@@ -269,3 +269,54 @@ proptest! {
         prop_assert_eq!(watch.window.since(0), units(&format!("\"{text}\"")));
     }
 }
+
+const CLOSERS: &str = "</｜DSML｜parameter>\n</｜DSML｜invoke>\n</｜DSML｜tool_calls>";
+const OPENERS: &str = "<｜DSML｜tool_calls>\n<｜DSML｜invoke name=\"read\">\n<｜DSML｜parameter name=\"path\" string=\"true\">";
+
+#[test]
+fn a_value_that_ends_in_closers_is_reported() {
+    for lead in ["done()\n".into(), prose(70_000)] {
+        let complete = write(&format!("{lead}{CLOSERS}"));
+        let cut_off = complete.trim_end_matches(['"', '}']);
+        let not_last = json!({ "edits": [{ "text": lead + CLOSERS }], "path": "a" }).to_string();
+        for json in [&complete, &ascii_only(&complete), cut_off, &not_last] {
+            let found = fault(json).unwrap();
+            assert_eq!(found.rule, "arguments:closers");
+            assert_eq!(found.sample, units(CLOSERS));
+        }
+    }
+}
+
+#[test]
+fn a_leak_after_a_whole_call_or_a_pattern_is_reported() {
+    let calls = [
+        write(&format!("{OPENERS}a.txt{CLOSERS}\n{CLOSERS}")),
+        json!({ "pattern": format!("TODO{CLOSERS}") }).to_string(),
+        json!({ "old_string": "a", "new_string": format!("b{CLOSERS}") }).to_string(),
+    ];
+    for json in calls {
+        assert_eq!(rule(&json), Some("arguments:closers"), "{json}");
+    }
+}
+
+#[test]
+fn markup_that_is_meant_passes() {
+    let leak = format!("done()\n{CLOSERS}");
+    let calls = [
+        write(&format!("{OPENERS}a.txt{CLOSERS}")),
+        write(&format!(
+            "{}{OPENERS}{}{CLOSERS}\n",
+            prose(40_000),
+            prose(9_000)
+        )),
+        write(&format!("const LEAK = `{CLOSERS}`\n")),
+        write("<target>\n  <parameter>1</parameter>\n</target>"),
+        json!({ "command": "grep -rn '</｜DSML｜invoke>' logs" }).to_string(),
+        json!({ "pattern": CLOSERS }).to_string(),
+        json!({ "old_string": leak, "new_string": "done()\n" }).to_string(),
+        json!({ "oldText": leak, "newText": leak.replace("done", "end") }).to_string(),
+    ];
+    for json in calls {
+        assert_eq!(rule(&json), None, "{json:.300}");
+    }
+}

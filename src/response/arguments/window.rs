@@ -34,6 +34,11 @@ impl Window {
         &self.units[offset.saturating_sub(self.start)..]
     }
 
+    /// As much of the text from `start` as is remembered, up to `end`, which lies within the last stride.
+    pub fn between(&self, start: usize, end: usize) -> &[u16] {
+        &self.units[start.saturating_sub(self.start)..end - self.start]
+    }
+
     pub fn last(&self, length: usize) -> &[u16] {
         self.since(self.end().saturating_sub(length))
     }
