@@ -7,7 +7,7 @@ import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { cache, hostsFolder, installTools, packedTarball, publish, root } from './install.mjs'
+import { cache, installTools, packedTarball, publish, root } from './install.mjs'
 import { OLD_OFFICIAL, routePatch, selectionOf } from './routes.mjs'
 
 /** DSH's two model adapters: the official one, and the one for third-party routes. */
@@ -124,7 +124,6 @@ function start(home, [program, ...args], env) {
     cwd: home.cwd,
     env: {
       ...installTools().env,
-      NODE_COMPILE_CACHE: join(hostsFolder, 'compiled'),
       DSH_HOME: home.path,
       DSH_TELEMETRY_DISABLED: '1',
       ...env,

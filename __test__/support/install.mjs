@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url'
 export const root = fileURLToPath(new URL('../..', import.meta.url))
 export const cache = join(root, '.cache', 'host')
 /** Where the hosts are installed. Several checkouts can share one folder. */
-export const hostsFolder = resolve(process.env.STREAM_GUARD_HOSTS_FOLDER || join(root, '.cache', 'hosts'))
+const hostsFolder = resolve(process.env.STREAM_GUARD_HOSTS_FOLDER || join(root, '.cache', 'hosts'))
 const runtime = join(root, '__test__', 'host', 'runtime')
 const dsh = join(root, '__test__', 'host', 'dsh')
 
