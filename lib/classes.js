@@ -1,4 +1,5 @@
 // The public classes: each is a handle to one native stream. `classes.d.ts` documents them.
+const { toJson } = require('./core/options.js')
 const { native } = require('./native.js')
 
 /** @import { Addon, Found, Section } from './addon' */
@@ -15,19 +16,9 @@ const abandoned = new FinalizationRegistry((/** @type {number} */ stream) => add
  */
 function open(owner, section, options) {
   addon ??= native()
-  const stream = addon.open(section, options == null ? undefined : JSON.stringify(options, keepMistakes))
+  const stream = addon.open(section, options == null ? undefined : toJson(options))
   abandoned.register(owner, stream)
   return stream
-}
-
-/**
- * JSON would drop or blank these values; as strings they reach the check, which names the option.
- * @param {string} _key
- * @param {unknown} value
- */
-function keepMistakes(_key, value) {
-  const survives = value === undefined || typeof value === 'object' || typeof value === 'boolean'
-  return survives || Number.isFinite(value) ? value : String(value).toWellFormed()
 }
 
 /**

@@ -18,16 +18,26 @@ export type BlockEnd = { type: 'block-end'; index: number; block: Block }
 export type Finish = {
   type: 'finish'
   reason: { kind: 'stop' | 'tool-calls' | 'max-tokens' } | { kind: 'error' | 'aborted'; failure?: Failure }
-  /** `blocks` has one entry for each block, in first-seen order. */
-  replayState?: { response: unknown; blocks?: unknown[] }
+  replayState?: ReplayState
 }
+
+/** `blocks` has one entry for each block, in first-seen order. The fields named here are those of the pi-ai adapter. */
+export interface ReplayState {
+  response: { kind?: string; api?: string; provider?: string; model?: string }
+  blocks?: ReplayEntry[]
+}
+export type ReplayEntry = { type: string; thinkingSignature?: string }
+
 export type Chunk = BlockStart | TextDelta | CallDelta | BlockEnd | { type: 'usage' } | Finish
+
+/** A tool's result holds further content. */
+export type Content = { type: string; text?: string; content?: Content[] }
 
 export interface Message {
   id: string
   role: string
-  content: { type: string; text?: string }[]
-  source: { kind: string; plugin?: string }
+  content: Content[]
+  source: { kind: string; plugin?: string; replayState?: ReplayState }
 }
 
 export interface CallConfig {
@@ -39,6 +49,8 @@ export interface CallConfig {
 
 export interface Request extends CallConfig {
   messages: Message[]
+  /** Newer hosts put the system prompt among the messages. */
+  system?: string
   tools?: { name: string }[]
   sessionId?: string
   purpose?: string
@@ -52,7 +64,18 @@ export interface RetryPolicy {
 
 /** The log holds events of other types too. */
 export type SessionEvent =
-  { type: 'user/message'; data: Message } | { type: 'request/header'; data: { header: { config: CallConfig } } }
+  | { type: 'user/message'; data: Message }
+  | { type: 'request/header'; data: { header: { config: CallConfig } } }
+  | { type: 'plan/mode'; data: { active: boolean } }
+
+/** A tool call that is being run. `arguments` is a string if it was not JSON. */
+export interface Execution {
+  callId: string
+  name: string
+  arguments: unknown
+  agent?: Agent
+}
+export type Permission = { kind: 'deny'; reason: string } | { kind: 'allow' }
 
 export interface Agent {
   session: {
@@ -71,7 +94,7 @@ export interface Agents {
   get(sessionId: string): Agent | undefined
 }
 
-export type Position = { agent: Agent; turn: number; signal: AbortSignal }
+export type Position = { agent: Agent; turn: number; step?: number; signal: AbortSignal }
 export type StepDecision = { kind: 'enter'; messages: Message[] } | { kind: 'reject' }
 export type ErrorAction = { kind: 'retry' } | undefined
 
@@ -84,6 +107,8 @@ declare module '@deepseek-ai/cordis' {
       step: Position & { failure: Failure; retryPolicy?: RetryPolicy },
       next: () => Promise<ErrorAction>,
     ): Promise<ErrorAction>
-    'agent/turn-stopping'(turn: Position): void
+    'agent/turn-stopping'(turn: Position): Promise<void>
+    'tools/pre-execute'(call: Execution, next: () => Promise<Permission>): Promise<Permission>
+    'tools/result'(call: Execution, result: { isError: boolean; content: Content[] }): void
   }
 }

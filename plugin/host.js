@@ -1,23 +1,12 @@
 // What differs between DSH 0.1.0 and 0.2.x, and what stands in for the `dsh-*` helpers that a plugin cannot import.
 
 /** @import { Context } from '@deepseek-ai/cordis' */
-/** @import { Agent, Agents, CallConfig, Message, Request } from './dsh' */
-/** @import { Notice } from './messages.js' */
+/** @import { Notice } from '../lib/addon' */
+/** @import { Agent, CallConfig, Content, Failure, Message } from './dsh' */
 
 const NAME = 'stream-guard'
 /** Hosts after 0.2.2-rc.1 throw one of these when an agent that is being disposed gets input. */
 const CLOSED_CODES = ['AGENT_CLOSED', 'AGENT_INPUT_CLOSED']
-
-/**
- * The agent that a request was made for. Title and compaction calls name a session too, but they have a purpose.
- * @param {Agents} agents
- * @param {Request} request
- * @returns {Agent | undefined}
- */
-function agentOf(agents, request) {
-  const { purpose, sessionId } = request
-  if (purpose === undefined && sessionId !== undefined && Object.isFrozen(request)) return agents.get(sessionId)
-}
 
 /**
  * Session format 4 refuses the kind `plugin`, and an earlier log with any other kind cannot be migrated.
@@ -53,16 +42,75 @@ const isFromGuard = ({ source }) => source.plugin === NAME || source.kind === `p
 /** @param {Agent} agent */
 const eventsOf = ({ session }) => session.snapshotEvents?.() ?? session.events ?? []
 
-/** @param {Agent} agent */
-const userIsWaiting = ({ inbox }) => inbox.nextStep.some(isFromUser) || inbox.nextTurn.some(isFromUser)
+/** @param {Message} message */
+const isToolResult = ({ role, source }) => role === 'tool' || source?.kind === 'tool'
+
+/** @param {Message} message */
+const isRepeatReminder = ({ source }) => (source.plugin ?? source.kind) === 'repeat-tool-reminder'
 
 /**
- * A headless run prints only the last message, and a subagent returns only that.
- * @param {Context} ctx
+ * The text of a message or a tool result. Other content, such as an image, stands there as its reference.
+ * @type {(content: Content[]) => string}
+ */
+const textOf = (content) =>
+  content.map((part) => part.text ?? (part.content ? textOf(part.content) : JSON.stringify(part))).join('\n')
+
+/**
+ * Whether the user has spoken into the running turn. A message that is queued for the next turn does not count.
  * @param {Agent} agent
  */
-function deliversLastMessageOnly(ctx, agent) {
-  return agent.session.header.origin === 'subagent' || ctx.get('headlessStartup') !== undefined
+const isSteered = ({ inbox }) => inbox.nextStep.some(isFromUser)
+
+/** @param {Agent} agent */
+const isPlanning = (agent) => eventsOf(agent).findLast((event) => event.type === 'plan/mode')?.data.active === true
+
+/** @param {Agent} agent */
+const isSubagent = ({ session }) => session.header.origin === 'subagent'
+
+/** @type {(ctx: Context, ...profiles: ('headless' | 'sdkApp' | 'acpApp')[]) => boolean} */
+const runsIn = (ctx, ...profiles) => profiles.some((profile) => ctx.get(`${profile}Startup`) !== undefined)
+
+/**
+ * A headless run, the SDK and a subagent deliver only a turn's last message, and the chat of session format 4 folds
+ * the others away. ACP and the older chat show them all.
+ * @type {(ctx: Context, agent: Agent) => boolean}
+ */
+const showsLastOnly = (ctx, agent) =>
+  isSubagent(agent) ||
+  runsIn(ctx, 'headless', 'sdkApp') ||
+  (agent.session.header.version >= 4 && !runsIn(ctx, 'acpApp'))
+
+/**
+ * Only the web and desktop chats run commands. Elsewhere `/guard` would go to the model as a prompt.
+ * @param {Context} ctx
+ */
+const hasChat = (ctx) => !runsIn(ctx, 'headless', 'sdkApp', 'acpApp')
+
+/**
+ * The API that a third-party route speaks. No public call tells it, so any failure here means that it is not known.
+ * @type {(ctx: Context, route: CallConfig) => string | undefined}
+ */
+function routeApi(ctx, { provider, model }) {
+  try {
+    const { adapter } = ctx.get('llm').adapters.get(provider)
+    return adapter.modelOf(adapter.current(), provider, model).api
+  } catch {
+    return undefined
+  }
+}
+
+/**
+ * An error that ends a turn under our code. The host keeps the code only of its own `LlmError`, which a plugin cannot
+ * import, so the class is taken from the error for a provider that does not exist.
+ * @type {(ctx: Context, failure: Failure) => Promise<Error>}
+ */
+async function turnError(ctx, { code, message }) {
+  try {
+    await ctx.get('llm').resolveModelInfo(`${NAME}:none`, 'none')
+  } catch (error) {
+    if (error instanceof Error && 'failure' in error) return Reflect.construct(error.constructor, [message, code])
+  }
+  return Object.assign(new Error(`${code}: ${message}`), { code })
 }
 
 /**
@@ -87,13 +135,20 @@ async function takesEffort(ctx, agent, { provider, model }, effort, signal) {
 
 module.exports = {
   NAME,
-  agentOf,
   toMessage,
   steer,
   isFromUser,
   isFromGuard,
+  isToolResult,
+  isRepeatReminder,
+  textOf,
   eventsOf,
-  userIsWaiting,
-  deliversLastMessageOnly,
+  isSteered,
+  isPlanning,
+  isSubagent,
+  showsLastOnly,
+  hasChat,
+  routeApi,
+  turnError,
   takesEffort,
 }

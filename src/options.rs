@@ -139,12 +139,8 @@ impl Default for Settings {
 
 impl Settings {
     /// From the plugin's whole `config` map. As in the host, a key with no value takes its default.
-    pub fn from_config(mut config: Value) -> Result<Self, OptionError> {
-        if !config.is_null() {
-            drop_nulls(&mut config);
-            check_fields(&CONFIG, &mut config, "")?;
-        }
-        Ok(Self::complete(config))
+    pub fn from_config(config: Value) -> Result<Self, OptionError> {
+        Ok(Self::complete(checked_config(config)?))
     }
 
     /// From the options of `StreamGuard`.
@@ -160,6 +156,20 @@ impl Settings {
         Ok(Self::complete(config.into()))
     }
 
+    /// For text whose markup is gone already.
+    pub fn loops_only(&self) -> Self {
+        let mut settings = self.clone();
+        settings.dsml.enabled = false;
+        settings
+    }
+
+    /// With the detectors off where `watch` does not cover the kind.
+    pub fn for_kind(mut self, kind: Kind) -> Self {
+        self.detector.enabled &= self.watch.covers(kind);
+        self.repeater.enabled &= self.watch.covers(kind);
+        self
+    }
+
     /// Switches the other sections off.
     pub fn only(mut self, section: &str) -> Self {
         self.detector.enabled &= section == "detector";
@@ -172,6 +182,16 @@ impl Settings {
         fill_defaults(&CONFIG, &mut checked);
         serde_json::from_value(checked).expect("checked options have the types of `Settings`")
     }
+}
+
+/// The plugin's whole `config` map, with every default filled in.
+pub fn checked_config(mut config: Value) -> Result<Value, OptionError> {
+    if !config.is_null() {
+        drop_nulls(&mut config);
+        check_fields(&CONFIG, &mut config, "")?;
+    }
+    fill_defaults(&CONFIG, &mut config);
+    Ok(config)
 }
 
 fn drop_nulls(value: &mut Value) {

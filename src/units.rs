@@ -35,6 +35,14 @@ pub fn trim(text: &[u16]) -> &[u16] {
     trim_start(trim_end(text))
 }
 
+/// At most `length` units of the start of `text`, without half a character at the end.
+pub fn start(text: &[u16], length: usize) -> &[u16] {
+    match text.get(..length) {
+        Some([whole @ .., 0xd800..0xdc00]) => whole,
+        start => start.unwrap_or(text),
+    }
+}
+
 /// Where `needle` first stands in `text`.
 pub fn find(text: &[u16], needle: &[u16]) -> Option<usize> {
     let finder = memchr::memmem::Finder::new(bytemuck::cast_slice::<u16, u8>(needle));

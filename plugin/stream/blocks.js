@@ -1,83 +1,78 @@
-// The blocks of a response while they stream: what arrived, and what the host has been shown.
-const { StreamGuard } = require('../../lib/classes.js')
+// The blocks of a response in DSH's chunks. A block's start is held until there is something to show, because a block
+// that has started cannot be taken back. Its end is held for the verdict if that may change it.
 
-/** @import { Finished, Loop, StreamGuardOptions } from '../../lib/classes.js' */
+/** @import { StoredPart, Verdict } from '../../lib/addon' */
+/** @import { Part } from '../../lib/core/response.js' */
 /** @import { BlockEnd, BlockStart, CallDelta, Chunk, TextDelta, TextKind } from '../dsh' */
-/** @import { Outbox } from './outbox.js' */
-
-/**
- * A text or reasoning block, examined to its end.
- * @typedef {object} Examined
- * @property {TextKind} kind
- * @property {string} raw what the model wrote
- * @property {string} text what is left to store
- * @property {string} rest the end of `text` that has not been shown yet
- * @property {Loop | null} loop
- * @property {string} repeated the text from the loop's cut on
- * @property {boolean} trimmed whether `repeated` was taken out of `text`
- * @property {Finished} finished
- */
+/** @import { Message } from './message.js' */
 
 /** @param {string} text */
 const isBlank = (text) => text.trim() === ''
 
-/**
- * A text or reasoning block, with a guard of its own. Text stays hidden, its start included, until its first visible
- * character: a block that held only markup must not be stored, and one that has started cannot be taken back.
- */
-class TextBlock {
-  /** Set once a loop is known and stays in the block. */
-  spared = false
-
-  #outbox
-  #options
-  #guard
-  /** @type {string[]} A list, since a string that grows by each delta would keep the garbage collector busy. */
-  #deltas = []
-  /** @type {{ at: number, shown: string }[]} Where the guard returned something other than the delta. */
-  #edits = []
-  /** @type {Chunk[] | undefined} The chunks of a hidden block. */
+class HeldBlock {
+  /** @type {Chunk[] | undefined} Its chunks, until it is revealed. */
   #unsent
+  /** @type {BlockEnd | undefined} The end that the source gave, until one goes out. */
+  heldEnd
+  isEnded = false
 
   /**
    * @param {BlockStart} start
-   * @param {Outbox} outbox
-   * @param {StreamGuardOptions} options
+   * @param {Message} message
    */
-  constructor(start, outbox, options) {
+  constructor(start, message) {
     this.index = start.index
-    this.type = /** @type {TextKind} */ (start.blockType)
-    /** @type {TextDelta['type']} */
-    this.deltaType = this.type === 'text' ? 'text-delta' : 'reasoning-delta'
-    this.#outbox = outbox
-    this.#options = options
-    this.#guard = new StreamGuard(options)
+    this.type = start.blockType
+    this.message = message
     this.#unsent = [start]
-    if (this.type === 'reasoning') this.reveal()
   }
 
   get isHidden() {
     return this.#unsent !== undefined
   }
 
-  /** Whether the guard has held or removed anything. */
-  get isEdited() {
-    return this.#edits.length > 0
+  /** @param {Chunk} chunk */
+  send(chunk) {
+    if (this.#unsent) this.#unsent.push(chunk)
+    else this.message.send(chunk)
   }
 
-  get isLooping() {
-    return this.#guard.loop !== null && !this.spared
+  reveal() {
+    for (const chunk of this.#unsent ?? []) this.message.send(chunk)
+    this.#unsent = undefined
   }
+
+  /** @param {BlockEnd} chunk */
+  sendEnd(chunk) {
+    this.reveal()
+    this.message.send(chunk)
+    this.isEnded = true
+    this.heldEnd = undefined
+  }
+
+  /** Sends all that it holds, as it came. */
+  release() {
+    this.reveal()
+    if (this.heldEnd) this.sendEnd(this.heldEnd)
+  }
+}
+
+class TextBlock extends HeldBlock {
+  /** @type {{ index: number, text: string } | undefined} The reasoning block made of its leading `<thinking>`. */
+  #thought
 
   /**
-   * @param {string} text
-   * @returns {string} what is safe to show now
+   * @param {BlockStart} start
+   * @param {Message} message
+   * @param {Part} part
    */
-  push(text) {
-    const shown = this.#guard.push(text, this.type)
-    if (shown !== text) this.#edits.push({ at: this.#deltas.length, shown })
-    this.#deltas.push(text)
-    return shown
+  constructor(start, message, part) {
+    super(start, message)
+    /** @type {TextDelta['type']} */
+    this.deltaType = this.type === 'text' ? 'text-delta' : 'reasoning-delta'
+    this.part = part
+    part.onThought = (text) => this.#showThought(text)
+    if (this.type === 'reasoning') this.reveal()
   }
 
   /**
@@ -85,113 +80,129 @@ class TextBlock {
    * @param {TextDelta} [original] goes out in place of a new chunk, if it says the same
    */
   show(text, original) {
-    if (this.#unsent && !isBlank(text)) this.reveal()
-    const unchanged = original?.text === text && original.type === this.deltaType
-    if (!unchanged && !text) return
-    const chunk = unchanged ? original : { type: this.deltaType, index: this.index, text }
-    if (this.#unsent) this.#unsent.push(chunk)
-    else this.#outbox.send(chunk)
+    if (this.isHidden && !isBlank(text)) this.reveal()
+    if (original?.text === text && original.type === this.deltaType) this.send(original)
+    else if (text) this.send({ type: this.deltaType, index: this.index, text })
   }
 
-  reveal() {
-    for (const chunk of this.#unsent ?? []) this.#outbox.send(chunk)
-    this.#unsent = undefined
+  /** Keeps its place ahead of a block that opens, unless it is holding what may be markup. */
+  makeWay() {
+    if (!this.isEnded && !this.part.isEdited && !this.part.closed) this.release()
+  }
+
+  /** @param {BlockEnd & { block: { text: string } }} chunk */
+  end(chunk) {
+    this.show(this.part.close(chunk.block.text))
+    this.heldEnd = chunk
+    // A blank text is left out of a reply that is continued.
+    const mayChange = this.part.closed?.block?.isChanged || (this.isHidden && isBlank(chunk.block.text))
+    if (!mayChange) this.sendEnd(chunk)
   }
 
   /**
-   * Finishes the guard. Nothing goes out.
-   * @param {boolean} mayTrim whether a loop is taken out
-   * @param {string} [stored] the text of its `block-end`, which the host stores whatever the deltas said
-   * @returns {Examined}
+   * Ends the block with what is stored of it. Returns whether it took the verdict's `added` text.
+   * @param {StoredPart | undefined} stored
+   * @param {Verdict | undefined} verdict
    */
-  examine(mayTrim, stored) {
-    const { type: kind } = this
-    const { arrived, shown } = this.#texts()
-    const raw = stored ?? arrived
-    let text = shown
-    if (raw !== arrived) {
-      this.#guard.reset()
-      this.#guard = new StreamGuard(this.#options)
-      text = this.#guard.push(raw, kind)
-    }
-    const finished = this.#guard.finish(kind)
-    text += finished.tail
-    const { loop } = this.#guard
-    const repeated = loop ? text.slice(loop.cut) : ''
-    const trimmed = mayTrim && this.isLooping
-    if (trimmed) text = text.slice(0, loop?.cut)
-    const rest = raw === arrived ? text.slice(shown.length) : ''
-    return { kind, raw, text, rest, loop, repeated, trimmed, finished }
-  }
-
-  /** @param {Examined} examined */
-  showRest({ rest }) {
+  settle(stored, verdict) {
+    const { block: closed, thought } = this.part.closed ?? {}
+    this.#endThought(stored?.thought ?? thought?.kept)
+    if (this.isEnded) return false
+    const given = this.heldEnd?.block
+    const original = given && 'text' in given ? given.text : this.part.arrived
+    let text = stored?.text ?? closed?.kept ?? original
+    const isEmptied = this.type === 'text' && isBlank(text) && (text !== original || verdict?.added !== undefined)
+    if (isEmptied && !this.message.blocks.has(this.index)) return false
+    if (isEmptied) text = verdict?.added ?? verdict?.placeholder ?? text
     this.reveal()
-    this.show(rest)
+    if (text !== original) this.message.noteEdit(this.index)
+    const block = { ...given, type: /** @type {TextKind} */ (this.type), text }
+    this.sendEnd((text === original && this.heldEnd) || { type: 'block-end', index: this.index, block })
+    return isEmptied
   }
 
-  /**
-   * @param {string} text what the host is to store
-   * @param {BlockEnd} [original]
-   */
-  close(text, original) {
-    const unchanged = original && 'text' in original.block && original.block.text === text
-    const block = { ...original?.block, type: this.type, text }
-    this.#outbox.send(unchanged ? original : { type: 'block-end', index: this.index, block })
-  }
-
-  /** Shows what arrived after the last character shown. It asks nothing of the guard, which may be broken. */
   release() {
-    this.reveal()
-    const { arrived, shown } = this.#texts()
-    let end = 0
-    for (const unit of shown.split('')) end = arrived.indexOf(unit, end) + 1
-    this.show(arrived.slice(end))
+    this.#endThought()
+    if (!this.isEnded) this.show(this.part.unshown())
+    super.release()
   }
 
-  #texts() {
-    const arrived = this.#deltas.join('')
-    if (!this.isEdited) return { arrived, shown: arrived }
-    const deltas = this.#deltas.slice()
-    for (const { at, shown } of this.#edits) deltas[at] = shown
-    return { arrived, shown: deltas.join('') }
+  /** @param {string} text */
+  #showThought(text) {
+    this.#thought ??= { index: this.message.start('reasoning'), text: '' }
+    this.#thought.text += text
+    this.message.send({ type: 'reasoning-delta', index: this.#thought.index, text })
+  }
+
+  #endThought(text = this.#thought?.text) {
+    if (text === undefined || (!this.#thought && isBlank(text))) return
+    const index = this.#thought?.index ?? this.message.start('reasoning')
+    this.message.send({ type: 'block-end', index, block: { type: 'reasoning', text } })
+    this.#thought = undefined
   }
 }
 
-/** A tool call, or a block of a type that only the host knows. It passes untouched. */
-class OtherBlock {
-  #outbox
-  #id
+class CallBlock extends HeldBlock {
+  id
   #name = ''
-  #arguments = ''
 
   /**
    * @param {BlockStart} start
-   * @param {Outbox} outbox
+   * @param {Message} message
+   * @param {Part} part
    */
-  constructor(start, outbox) {
-    this.index = start.index
-    this.type = start.blockType
-    this.#outbox = outbox
-    this.#id = `call-${start.index}`
-    outbox.send(start)
+  constructor(start, message, part) {
+    super(start, message)
+    this.id = `call-${start.index}`
+    this.part = part
   }
 
   /** @param {CallDelta} delta */
-  push({ id, name, argumentsDelta }) {
-    this.#id = id
-    this.#name = name || this.#name
-    this.#arguments += argumentsDelta
+  goesOnIn({ index, id, name }) {
+    return index === this.index && id === this.id && (!name || name === this.#name)
   }
 
-  /** Closes a call that the model left open, with what the host would have made of it. */
-  close() {
-    if (this.type !== 'tool-call') return
-    const block = { type: this.type, id: this.#id, name: this.#name, arguments: this.#arguments }
-    this.#outbox.send({ type: 'block-end', index: this.index, block })
+  /** @param {CallDelta} delta */
+  push(delta) {
+    this.#identify(delta)
+    this.part.push(delta.argumentsDelta)
+    this.makeWay()
+    this.send(delta)
+  }
+
+  makeWay() {
+    if (!this.part.isHeld) this.reveal()
+  }
+
+  /** @param {BlockEnd & { block: { id: string, name: string, arguments: string } }} chunk */
+  end(chunk) {
+    this.#identify(chunk.block)
+    this.part.close(chunk.block.arguments)
+    this.heldEnd = chunk
+    if (!this.part.closed && !this.part.isHeld) this.sendEnd(chunk)
+  }
+
+  /**
+   * A refused call is stored with no arguments, so the history holds none of what was wrong with them.
+   * @param {StoredPart | undefined} stored
+   */
+  settle(stored) {
+    const isRefused = stored?.refusal !== undefined
+    if (this.isEnded || (this.isHidden && (stored?.isDropped || (isRefused && !this.#name)))) return false
+    const call = { type: /** @type {const} */ ('tool-call'), id: this.id, name: this.#name }
+    const block = { ...this.heldEnd?.block, ...call, arguments: isRefused ? '{}' : this.part.arrived }
+    this.sendEnd((!isRefused && this.heldEnd) || { type: 'block-end', index: this.index, block })
+    return false
+  }
+
+  /** @param {{ id: string, name?: string }} call */
+  #identify({ id, name }) {
+    this.id = id
+    if (!name || name === this.#name) return
+    this.part.name(name)
+    this.#name = name
   }
 }
 
 exports.TextBlock = TextBlock
-exports.OtherBlock = OtherBlock
-exports.isBlank = isBlank
+exports.CallBlock = CallBlock

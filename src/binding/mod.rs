@@ -4,4 +4,8 @@ mod command;
 mod incidents;
 mod progress;
 mod push;
+mod response;
+mod session;
+mod slots;
 mod streams;
+mod verdict;

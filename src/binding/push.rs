@@ -1,6 +1,6 @@
 //! `push(block, delta)`, the one call made for every token, written against the C API to halve its cost.
 //!
-//! It returns nothing for an unchanged delta, a string for a changed one, and `{ text, found }` on a loop.
+//! It returns nothing for an unchanged delta, a string for a changed one, and an object when there is more to tell.
 #![allow(unsafe_code)]
 
 use std::mem::MaybeUninit;
@@ -11,15 +11,19 @@ use napi::bindgen_prelude::{JsObjectValue, Object, ToNapiValue, Utf16String};
 use napi::{Env, Error, JsError, JsValue, Result, check_status, sys};
 use napi_derive::napi;
 
-use super::streams::{Found, with_guard};
+use super::slots::{self, Slot};
+use super::streams::Found;
 
 /// A longer delta is read into the heap.
 const STACK_UNITS: usize = 1024;
 
+/// A class gets `found`, and a part of a response the other two.
 #[napi(object, object_from_js = false)]
-pub struct Looped {
+pub struct Eventful {
     pub text: Utf16String,
-    pub found: Found,
+    pub found: Option<Found>,
+    pub thought: Option<Utf16String>,
+    pub stops: bool,
 }
 
 #[napi(module_exports)]
@@ -27,25 +31,35 @@ pub fn export_push(mut exports: Object, env: Env) -> Result<()> {
     exports.set_named_property("push", env.create_function::<(), ()>("push", callback)?)
 }
 
+/// # Safety
+///
+/// `env` and `info` must be those of a call that Node is making on this thread.
 unsafe extern "C" fn callback(
     env: sys::napi_env,
     info: sys::napi_callback_info,
 ) -> sys::napi_value {
+    let mut block = 0;
     // SAFETY: Node passes a live environment and call.
-    let error = match catch_unwind(AssertUnwindSafe(|| unsafe { push(env, info) })) {
+    let error = match catch_unwind(AssertUnwindSafe(|| unsafe { push(env, info, &mut block) })) {
         Ok(Ok(value)) => return value,
         Ok(Err(error)) => error,
-        Err(_) => Error::from_reason("dsh-stream-guard failed on this delta"),
+        Err(_) => slots::retire(block),
     };
     // SAFETY: as above.
     unsafe { JsError::from(error).throw_into(env) };
     ptr::null_mut()
 }
 
+/// # Safety
+///
+/// As for [`callback`].
 #[inline(always)]
-unsafe fn push(env: sys::napi_env, info: sys::napi_callback_info) -> Result<sys::napi_value> {
+unsafe fn push(
+    env: sys::napi_env,
+    info: sys::napi_callback_info,
+    block: &mut u32,
+) -> Result<sys::napi_value> {
     let mut args = [ptr::null_mut(); 2];
-    let mut block = 0;
     let mut stack = [const { MaybeUninit::uninit() }; STACK_UNITS];
     let mut heap = Vec::new();
     // SAFETY: `args` has room for the two values asked for.
@@ -58,32 +72,49 @@ unsafe fn push(env: sys::napi_env, info: sys::napi_callback_info) -> Result<sys:
             ptr::null_mut(),
             ptr::null_mut()
         ))?;
-        check_status!(sys::napi_get_value_uint32(env, args[0], &mut block))?;
+        check_status!(sys::napi_get_value_uint32(env, args[0], block))?;
         match read_string(env, args[1], &mut stack)? {
             // Node truncates silently, and keeps the last unit for a terminator.
             delta if delta.len() < STACK_UNITS - 1 => delta,
             _ => read_long_string(env, args[1], &mut heap)?,
         }
     };
-    with_guard(Env::from_raw(env), block, |guard, buffer| {
-        let shown = guard.push(delta, buffer);
-        match guard.take_loop() {
-            None if ptr::eq(shown, delta) => Ok(ptr::null_mut()),
-            None => Ok(Env::from_raw(env).create_string_utf16(shown)?.raw()),
-            // SAFETY: `env` is live.
-            Some(found) => unsafe {
-                Looped::to_napi_value(
-                    env,
-                    Looped {
-                        text: shown.to_vec().into(),
-                        found: found.into(),
-                    },
-                )
+    let env = Env::from_raw(env);
+    slots::with_slot(*block, |slot, buffer| {
+        let (shown, found, news) = match slot {
+            Slot::Class(class) => {
+                let guard = class.guard(env, *block);
+                (guard.push(delta, buffer), guard.take_loop(), None)
+            }
+            Slot::Part { response, part } => match &mut *response.borrow_mut() {
+                Some(response) => {
+                    let (shown, news) = response.push(*part, delta, buffer);
+                    (shown, None, news)
+                }
+                None => return Err(slots::failure()),
             },
+            Slot::Free | Slot::Retired(_) => return Err(slots::failure()),
+        };
+        if found.is_some() || news.is_some() {
+            let eventful = Eventful {
+                text: shown.to_vec().into(),
+                found: found.map(Found::from),
+                stops: news.as_ref().is_some_and(|news| news.stops),
+                thought: news.map(|news| news.thought.into()),
+            };
+            // SAFETY: `env` is live.
+            return unsafe { Eventful::to_napi_value(env.raw(), eventful) };
+        }
+        match ptr::eq(shown, delta) {
+            true => Ok(ptr::null_mut()),
+            false => Ok(env.create_string_utf16(shown)?.raw()),
         }
     })
 }
 
+/// # Safety
+///
+/// `env` must be live on this thread, and `value` one of its values.
 #[inline(always)]
 unsafe fn read_string(
     env: sys::napi_env,
@@ -105,6 +136,9 @@ unsafe fn read_string(
     }
 }
 
+/// # Safety
+///
+/// `env` must be live on this thread, and `value` one of its values.
 #[cold]
 unsafe fn read_long_string(
     env: sys::napi_env,

@@ -1,40 +1,37 @@
 //! The state behind each instance of the JavaScript classes.
 //!
-//! An instance holds an integer handle, not a native object: a napi-rs method call costs more than the whole guard.
-//! A handle is even and addresses the text block; the next number addresses the reasoning block.
+//! A stream's handle addresses its text block, and the next number its reasoning block.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use napi::bindgen_prelude::Utf16String;
 use napi::{Env, Error, Result, Status};
 use napi_derive::napi;
 
+use super::slots::{self, Slot};
 use crate::detect::Loop;
 use crate::guard::Guard;
 use crate::kind::Kind;
 use crate::options::Settings;
 use crate::response::ending;
+use crate::sanitizer;
 
 /// What V8 is told that an unfinished block weighs, so that it collects abandoned ones in good time. A finished one
 /// must weigh nothing, or a busy host would be driven to full collections.
 const BLOCK_BYTES: i64 = 32 << 10;
-/// A larger output buffer is freed after use.
-const KEPT_BUFFER_UNITS: usize = 1 << 14;
 
-struct Stream {
-    settings: Settings,
+pub struct Class {
+    settings: Rc<Settings>,
     blocks: [Option<Box<Guard>>; 2],
 }
 
-#[derive(Default)]
-struct Streams {
-    slots: Vec<Option<Stream>>,
-    free: Vec<usize>,
-    buffer: Vec<u16>,
-}
+/// A section, and options as JSON.
+type Options = (Option<String>, Option<String>);
 
 thread_local! {
-    static STREAMS: RefCell<Streams> = RefCell::default();
+    /// A program makes most of its instances with the same options.
+    static LAST_PARSED: RefCell<Option<(Options, Rc<Settings>)>> = const { RefCell::new(None) };
 }
 
 #[napi(object, object_from_js = false)]
@@ -60,6 +57,15 @@ pub struct Call {
     pub arguments: String,
 }
 
+impl From<&sanitizer::Call> for Call {
+    fn from(call: &sanitizer::Call) -> Self {
+        Self {
+            name: call.name.clone(),
+            arguments: call.arguments.clone(),
+        }
+    }
+}
+
 #[napi(object, object_from_js = false)]
 pub struct Finished {
     pub tail: Utf16String,
@@ -71,89 +77,78 @@ pub struct Finished {
     pub found: Option<Found>,
 }
 
-/// Runs `work` on a block's guard and the shared output buffer.
-#[inline]
-pub fn with_guard<T>(env: Env, block: u32, work: impl FnOnce(&mut Guard, &mut Vec<u16>) -> T) -> T {
-    STREAMS.with_borrow_mut(|streams| {
-        let stream = streams.slots[block as usize / 2]
-            .as_mut()
-            .expect("a live instance's stream is open");
-        let guard = stream.blocks[block as usize % 2]
-            .get_or_insert_with(|| new_guard(env, &stream.settings, kind_of(block)));
-        let result = work(guard, &mut streams.buffer);
-        if streams.buffer.capacity() > KEPT_BUFFER_UNITS {
-            streams.buffer = Vec::new();
-        }
-        result
-    })
+impl Class {
+    #[inline]
+    pub fn guard(&mut self, env: Env, block: u32) -> &mut Guard {
+        self.blocks[block as usize % 2]
+            .get_or_insert_with(|| new_guard(env, &self.settings, kind_of(block)))
+    }
+
+    fn take_guard(&mut self, env: Env, block: u32) -> Option<Box<Guard>> {
+        let guard = self.blocks[block as usize % 2].take()?;
+        _ = env.adjust_external_memory(-BLOCK_BYTES);
+        Some(guard)
+    }
 }
 
 /// Opens a stream that does one section's job, or all three. `options` is JSON.
 #[napi(catch_unwind)]
 pub fn open(section: Option<String>, options: Option<String>) -> Result<u32> {
-    let mut settings = read_settings(section.as_deref(), options)?;
-    if let Some(section) = section {
-        settings = settings.only(&section);
-    }
-    Ok(STREAMS.with_borrow_mut(|Streams { slots, free, .. }| {
-        let slot = free.pop().unwrap_or_else(|| {
-            slots.push(None);
-            slots.len() - 1
-        });
-        slots[slot] = Some(Stream {
-            settings,
-            blocks: [None, None],
-        });
-        2 * slot as u32
-    }))
+    let given = (section, options);
+    let settings = LAST_PARSED.with_borrow_mut(|last| -> Result<_> {
+        if let Some((_, settings)) = last.as_ref().filter(|(known, _)| *known == given) {
+            return Ok(Rc::clone(settings));
+        }
+        let settings = Rc::new(parse_options(&given)?);
+        *last = Some((given, Rc::clone(&settings)));
+        Ok(settings)
+    })?;
+    Ok(slots::open(Slot::Class(Class {
+        settings,
+        blocks: [None, None],
+    })))
 }
 
-fn read_settings(section: Option<&str>, options: Option<String>) -> Result<Settings> {
-    options.map_or(Ok(Settings::default()), |json| {
-        parse_options(section, &json).map_err(|error| Error::new(Status::InvalidArg, error))
-    })
-}
-
-fn parse_options(
-    section: Option<&str>,
-    json: &str,
-) -> std::result::Result<Settings, Box<dyn std::error::Error>> {
-    let options = serde_json::from_str(json)?;
-    Ok(match section {
-        Some(section) => Settings::from_section(section, options)?,
-        None => Settings::from_guard_options(options)?,
-    })
+fn parse_options((section, json): &Options) -> Result<Settings> {
+    let options = serde_json::from_str(json.as_deref().unwrap_or("{}"))?;
+    let settings = match section {
+        Some(section) => Settings::from_section(section, options).map(|it| it.only(section)),
+        None => Settings::from_guard_options(options),
+    };
+    settings.map_err(|error| Error::new(Status::InvalidArg, error))
 }
 
 /// Ends a block. Returns nothing when there is nothing to tell, which saves building an object.
 #[napi(catch_unwind)]
-pub fn finish(env: Env, block: u32) -> Option<Finished> {
-    let mut guard = take_guard(env, block)?;
+pub fn finish(env: Env, block: u32) -> Result<Option<Finished>> {
+    let guard = slots::with_slot(block, |slot, _| match slot {
+        Slot::Class(class) => Ok(class.take_guard(env, block)),
+        _ => Err(slots::failure()),
+    })?;
+    let Some(mut guard) = guard else {
+        return Ok(None);
+    };
     let mut tail = Vec::new();
     let report = guard.finish(&mut tail);
     let found = guard.take_loop();
     let announces = kind_of(block) == Kind::Text && ending::announces(guard.recent());
-    (!tail.is_empty() || !report.removed.is_empty() || found.is_some() || announces).then(|| {
-        Finished {
-            tail: tail.into(),
-            leak: report.leak.as_str(),
-            calls: Vec::from_iter(report.calls.into_iter().map(|call| Call {
-                name: call.name,
-                arguments: call.arguments,
-            })),
-            removed: report.removed.into(),
-            recoverable: report.recoverable.then_some(true),
-            announces: announces.then_some(true),
-            found: found.map(Found::from),
-        }
-    })
+    let has_news = !tail.is_empty() || !report.removed.is_empty() || found.is_some() || announces;
+    Ok(has_news.then(|| Finished {
+        tail: tail.into(),
+        leak: report.leak.as_str(),
+        calls: report.calls.iter().map(Call::from).collect(),
+        removed: report.removed.into(),
+        recoverable: report.recoverable.then_some(true),
+        announces: announces.then_some(true),
+        found: found.map(Found::from),
+    }))
 }
 
 /// Takes the loops and markup out of a complete text, and keeps what follows them. `options` is JSON.
 #[napi(catch_unwind)]
 pub fn repair(options: String, text: Utf16String) -> Result<Utf16String> {
     let repaired =
-        crate::response::repair::repair(&text, Kind::Text, &read_settings(None, Some(options))?);
+        crate::response::repair::repair(&text, Kind::Text, &parse_options(&(None, Some(options)))?);
     Ok(repaired.map_or(text, |repair| repair.text.into()))
 }
 
@@ -161,19 +156,22 @@ pub fn repair(options: String, text: Utf16String) -> Result<Utf16String> {
 #[napi]
 pub fn idle() {}
 
+/// Forgets both blocks. A stream that has failed works again after this.
 #[napi(catch_unwind)]
 pub fn reset(env: Env, stream: u32) {
-    take_guard(env, stream);
-    take_guard(env, stream + 1);
+    slots::with_slot(stream, |slot, _| {
+        if let Slot::Class(mut class) | Slot::Retired(Some(mut class)) = std::mem::take(slot) {
+            class.take_guard(env, stream);
+            class.take_guard(env, stream + 1);
+            *slot = Slot::Class(class);
+        }
+    });
 }
 
 #[napi(catch_unwind)]
 pub fn close(env: Env, stream: u32) {
     reset(env, stream);
-    STREAMS.with_borrow_mut(|streams| {
-        streams.slots[stream as usize / 2] = None;
-        streams.free.push(stream as usize / 2);
-    });
+    slots::close(stream);
 }
 
 fn kind_of(block: u32) -> Kind {
@@ -184,12 +182,4 @@ fn kind_of(block: u32) -> Kind {
 fn new_guard(env: Env, settings: &Settings, kind: Kind) -> Box<Guard> {
     _ = env.adjust_external_memory(BLOCK_BYTES);
     Box::new(Guard::new(settings, kind))
-}
-
-fn take_guard(env: Env, block: u32) -> Option<Box<Guard>> {
-    let guard = STREAMS.with_borrow_mut(|streams| {
-        streams.slots[block as usize / 2].as_mut()?.blocks[block as usize % 2].take()
-    })?;
-    _ = env.adjust_external_memory(-BLOCK_BYTES);
-    Some(guard)
 }

@@ -2,6 +2,7 @@
 
 mod append;
 mod query;
+pub mod record;
 mod stored;
 mod summary;
 

@@ -1,3 +1,145 @@
 //! What follows a response, and progress across steps.
+//!
+//! A [`Session`] holds one agent's counts and decides; it does nothing itself. So a loop, a leak and an error in the
+//! same response come to one continuation, and the plugin and `guardFetch` behave alike.
 
+pub mod config;
+mod counts;
+mod findings;
+mod message;
 pub mod progress;
+mod recovery;
+mod referee;
+pub mod retry;
+mod side;
+mod steps;
+pub mod verdict;
+pub mod words;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::kind::Kind;
+use crate::response::seam::Interrupted;
+use crate::response::{Fingerprint, Response, Setup, thinking};
+use crate::sanitizer::Discussed;
+use config::{Config, Mode};
+use counts::Counts;
+pub use side::Side;
+use steps::Steps;
+
+/// How many loops and refused calls are remembered as perhaps wanted.
+const MAX_REMEMBERED: usize = 8;
+
+#[derive(Default)]
+pub struct Session {
+    counts: Counts,
+    since_user: SinceUser,
+    /// The codes of this step's failed requests that were made again.
+    retried: Vec<String>,
+    /// How often the present summary or title has been asked for again.
+    redone: usize,
+    steps: Steps,
+    discussed: Discussed,
+    asks_for_thinking: bool,
+}
+
+/// What is forgotten when the user speaks, and when the guard ends a turn.
+#[derive(Default)]
+struct SinceUser {
+    /// Samples of loops. One that comes again may be wanted.
+    tolerated: Vec<String>,
+    refused: Vec<Fingerprint>,
+    /// How many more requests use the retry temperature and effort.
+    retuned_requests: usize,
+    /// The answer that the next response is to finish.
+    interrupted: Option<Rc<Interrupted>>,
+}
+
+/// What a request tells about its response.
+#[derive(Default)]
+pub struct Request {
+    pub tools: Arc<[String]>,
+    /// Samples of loops that the user has said were none.
+    pub allowed: Vec<String>,
+    /// The reader is streamed every response as one, and cannot have text taken back.
+    pub is_one_stream: bool,
+}
+
+impl Session {
+    pub fn respond(&self, config: &Config, request: Request) -> Response {
+        let (policy, since_user) = (&config.policy, &self.since_user);
+        let mut settings = config.settings.clone();
+        settings.tolerate.extend_from_slice(&since_user.tolerated);
+        settings.allowed = request.allowed;
+        settings.context.discussed = self.discussed;
+        if !request.tools.is_empty() {
+            settings.context.tools = request.tools;
+        }
+        let dsml = &policy.dsml;
+        Response::new(Setup {
+            settings: [
+                settings.clone().for_kind(Kind::Text),
+                settings.for_kind(Kind::Reasoning),
+            ],
+            acts: policy.mode != Mode::Observe,
+            examines_calls: policy.tool_calls.enabled,
+            moves_thinking: dsml.enabled
+                && dsml.sanitize
+                && dsml.thinking_tags
+                && !self.asks_for_thinking,
+            refused: since_user.refused.clone(),
+            streamed: since_user
+                .interrupted
+                .clone()
+                .filter(|_| request.is_one_stream),
+        })
+    }
+
+    /// Reads a message of the request. `instructs` is true of the system prompt and the user's own words.
+    pub fn hear(&mut self, text: &[u16], instructs: bool) {
+        self.discussed.note(text);
+        self.asks_for_thinking |= instructs && thinking::is_named_in(text);
+    }
+
+    /// For when the history has been replaced, and is about to be heard again.
+    pub fn forget_heard(&mut self) {
+        (self.discussed, self.asks_for_thinking) = Default::default();
+    }
+
+    pub fn start_step(&mut self, starts_turn: bool) {
+        self.retried.clear();
+        if starts_turn {
+            self.counts.start_turn();
+            self.since_user.interrupted = None;
+        }
+    }
+
+    pub fn user_spoke(&mut self) {
+        self.start_afresh();
+        self.steps.reset();
+    }
+
+    /// Whether the next request is one of those after a rescue that use the retry temperature and effort.
+    pub fn take_retuning(&mut self) -> bool {
+        let left = &mut self.since_user.retuned_requests;
+        std::mem::replace(left, left.saturating_sub(1)) > 0
+    }
+
+    /// Whether the next response's text is wanted at its end even if it is healthy.
+    pub fn awaits_rest(&self) -> bool {
+        self.since_user.interrupted.is_some()
+    }
+
+    fn start_afresh(&mut self) {
+        self.counts.in_a_row = Default::default();
+        self.since_user = SinceUser::default();
+    }
+}
+
+/// Adds `item` to a short list of the latest ones.
+fn remember<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    list.retain(|known| *known != item);
+    list.push(item);
+    list.drain(..list.len().saturating_sub(MAX_REMEMBERED));
+}

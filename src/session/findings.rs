@@ -1,0 +1,229 @@
+//! Reads a finished response: what was found in it, and why its turn cannot be left as it is.
+
+use super::config::{Mode, Policy};
+use crate::incidents::record::{Action, Incident};
+use crate::kind::Kind;
+use crate::response::{Call, Ending, Json, Outcome, Settled, ending};
+use crate::sanitizer::Leak;
+use crate::units;
+
+/// Why a response needs more than being passed on, in order of precedence.
+#[derive(Clone, Copy)]
+pub enum Cause<'a> {
+    /// A call whose arguments ran away, or a flood of calls.
+    LoopingCall,
+    /// A loop that left the response without an end.
+    Loop(&'a Settled),
+    /// A call that ends in leaked closers or is not JSON.
+    DamagedCall,
+    LostCall(&'a Settled),
+    Unfinished(Unfinished),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unfinished {
+    Blank,
+    Announced,
+    TokenLimit,
+}
+
+/// Why a call must not run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Refusal {
+    Runaway,
+    Closers,
+    NotJson,
+    /// The response ended in the middle of it.
+    Half,
+    Copy,
+}
+
+pub struct Findings<'a> {
+    pub incidents: Vec<Incident>,
+    /// With the number of its incident. One that is `Unfinished` gets an incident only if it is acted on.
+    pub cause: Option<(Cause<'a>, Option<usize>)>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn of(outcome: &'a Outcome, policy: &Policy, has_tools: bool) -> Self {
+        let mut findings = Self {
+            incidents: Vec::new(),
+            cause: None,
+        };
+        for text in outcome.texts() {
+            if let Some(thought) = &text.thought {
+                let incident = findings.add("thinking-tags", Action::Moved, true, policy);
+                (incident.kind, incident.removed) = (Some(Kind::Text), thought.raw.clone());
+            }
+            for block in text.blocks() {
+                findings.read_block(block, outcome, policy);
+            }
+        }
+        findings.read_calls(outcome, policy);
+        if findings.cause.is_none() {
+            let unfinished = Unfinished::of(outcome, has_tools);
+            findings.cause = unfinished.map(|it| (Cause::Unfinished(it), None));
+        }
+        findings
+    }
+
+    fn read_block(&mut self, block: &'a Settled, outcome: &Outcome, policy: &Policy) {
+        if block.report.leak != Leak::None {
+            let rule = format!("dsml:{}", block.report.leak.as_str());
+            let incident = self.add(rule, Action::Removed, policy.dsml.sanitize, policy);
+            (incident.kind, incident.removed) = (Some(block.kind), block.report.removed.clone());
+            if is_lost_call(block, outcome, policy) {
+                self.blame(Cause::LostCall(block));
+            }
+        }
+        if let Some(found) = &block.first_loop {
+            let incident = self.add(found.rule, Action::Cut, block.is_trimmed, policy);
+            (incident.kind, incident.removed) = (Some(block.kind), block.repeated());
+            incident.sample = Some(found.sample.clone());
+            if block.ends_in_cut() && is_left_unfinished(block, outcome) {
+                self.blame(Cause::Loop(block));
+            }
+        }
+    }
+
+    fn read_calls(&mut self, outcome: &Outcome, policy: &Policy) {
+        for call in outcome.calls() {
+            let (rule, cause) = match (Refusal::of(call, outcome, policy), &call.fault) {
+                (Some(Refusal::Runaway), Some(fault)) => (fault.rule, Cause::LoopingCall),
+                (Some(Refusal::Closers), Some(fault)) => (fault.rule, Cause::DamagedCall),
+                (Some(Refusal::NotJson), _) => ("call-not-json", Cause::DamagedCall),
+                _ => continue,
+            };
+            let incident = self.add(rule, Action::Refused, true, policy);
+            incident.sample = call.fault.as_ref().map(|fault| fault.sample.clone());
+            incident.removed = spelled(call);
+            self.blame(cause);
+        }
+        if outcome.is_flood {
+            let copies = Vec::from_iter(outcome.calls().filter(|call| call.is_copy).map(spelled));
+            let incident = self.add("call-flood", Action::Refused, true, policy);
+            incident.sample = copies.first().map(|copy| units::start(copy, 200).to_vec());
+            incident.removed = copies.join(&units::NEWLINE);
+            self.blame(Cause::LoopingCall);
+        }
+    }
+
+    fn add(
+        &mut self,
+        rule: impl Into<String>,
+        action: Action,
+        is_done: bool,
+        policy: &Policy,
+    ) -> &mut Incident {
+        let action = match policy.mode {
+            Mode::Observe => Action::Observed,
+            _ if is_done => action,
+            _ => Action::Passed,
+        };
+        let mut incident = Incident::new(rule, action);
+        incident.left_in_place = matches!(action, Action::Observed | Action::Passed);
+        self.incidents.push(incident);
+        self.incidents.last_mut().expect("one was just added")
+    }
+
+    /// Names the latest incident as the cause, unless there is a weightier one.
+    fn blame(&mut self, cause: Cause<'a>) {
+        if self
+            .cause
+            .is_none_or(|(known, _)| cause.rank() <= known.rank())
+        {
+            self.cause = Some((cause, Some(self.incidents.len() - 1)));
+        }
+    }
+}
+
+impl Cause<'_> {
+    fn rank(self) -> u8 {
+        match self {
+            Self::LoopingCall => 0,
+            Self::Loop(_) => 1,
+            Self::DamagedCall => 2,
+            Self::LostCall(_) => 3,
+            Self::Unfinished(_) => 4,
+        }
+    }
+}
+
+impl Unfinished {
+    fn of(outcome: &Outcome, has_tools: bool) -> Option<Self> {
+        match outcome.ending {
+            Ending::TokenLimit => Some(Self::TokenLimit),
+            Ending::Stop if outcome.has_call() => None,
+            Ending::Stop if !outcome.has_answer() => Some(Self::Blank),
+            Ending::Stop if has_tools && ending::announces(&outcome.answer) => {
+                Some(Self::Announced)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn rule(self) -> &'static str {
+        match self {
+            Self::Blank => "blank",
+            Self::Announced => "announced",
+            Self::TokenLimit => "token-limit",
+        }
+    }
+}
+
+impl Refusal {
+    pub fn of(call: &Call, outcome: &Outcome, policy: &Policy) -> Option<Self> {
+        let has_arguments = !units::is_blank(&call.arguments);
+        let is_broken = call.json == Json::Broken;
+        match (&call.fault, outcome.ending) {
+            (Some(fault), _) if fault.rule == "arguments:closers" => Some(Self::Closers),
+            (Some(_), _) => Some(Self::Runaway),
+            _ if outcome.is_flood && call.is_copy => Some(Self::Copy),
+            (_, Ending::Cut | Ending::TokenLimit) if is_broken => Some(Self::Half),
+            (_, Ending::BadInput) if has_arguments && call.json != Json::Valid => {
+                Some(Self::NotJson)
+            }
+            (_, Ending::Stop) if has_arguments && is_broken && policy.tool_calls.enabled => {
+                Some(Self::NotJson)
+            }
+            _ => None,
+        }
+    }
+}
+
+pub fn spelled(call: &Call) -> Vec<u16> {
+    [&call.name, &[b' '.into()][..], &call.arguments].concat()
+}
+
+/// A loop that showed only at the end of its block may have been followed by a call or an answer.
+fn is_left_unfinished(block: &Settled, outcome: &Outcome) -> bool {
+    outcome.ending == Ending::Cut
+        || (!outcome.has_call() && (block.kind == Kind::Text || !outcome.has_answer()))
+}
+
+/// Whether the block's leak stood for a tool call that will not run.
+fn is_lost_call(block: &Settled, outcome: &Outcome, policy: &Policy) -> bool {
+    if outcome.has_call() {
+        return false;
+    }
+    let is_call = block.report.leak >= Leak::InvokeBlock;
+    if is_call && block.kind == Kind::Text {
+        return true;
+    }
+    let cleaned = (!policy.dsml.sanitize).then(|| without_markup(&outcome.answer));
+    let answer = units::trim(cleaned.as_ref().unwrap_or(&outcome.answer));
+    let last_sign = answer.iter().rfind(|&&unit| !units::is_one_of(unit, "*_"));
+    if last_sign.is_none_or(|&unit| units::is_one_of(unit, ":：")) || ending::announces(answer) {
+        return true;
+    }
+    // What the reasoning holds before a full answer was a draft. A tag at the very end of a short answer is the
+    // remains of a call, as a control token is not.
+    let ends_in_tag = block.report.leak == Leak::TailClose || block.report.ends_in_call_tag;
+    block.kind == Kind::Text && ends_in_tag && answer.len() < policy.dsml.tail_close_min_chars
+}
+
+fn without_markup(text: &[u16]) -> Vec<u16> {
+    let settings = crate::options::Settings::default().only("dsml");
+    let repair = crate::response::repair::repair(text, Kind::Text, &settings);
+    repair.map_or_else(|| text.to_vec(), |repair| repair.text)
+}

@@ -1,0 +1,149 @@
+//! The message that is stored for a response: its texts with their markers, the answer that it finishes, and which of
+//! its calls may run.
+
+use std::rc::Rc;
+
+use super::findings::{Cause, Refusal};
+use super::referee::Case;
+use super::verdict::{Next, Stored, Verdict};
+use super::{Session, words};
+use crate::kind::Kind;
+use crate::language::Language;
+use crate::response::repair::LoopSpan;
+use crate::response::seam::{Interrupted, Interruption};
+use crate::response::{Call, Ending, Outcome, Settled, SettledPart, marker};
+use crate::units;
+
+impl Session {
+    /// `earlier` is the answer that this response was asked to finish.
+    pub(super) fn write_message(
+        &mut self,
+        case: &Case,
+        cause: Option<Cause>,
+        earlier: Option<&Interrupted>,
+        verdict: &mut Verdict,
+    ) {
+        let Case {
+            outcome,
+            policy,
+            at,
+            ..
+        } = case;
+        let has_call = outcome.has_call() || !verdict.recovered.is_empty();
+        let has_output = outcome.has_answer() || has_call;
+        let continues = matches!(verdict.next, Next::Continue(_));
+        // Without output, the one marker is the line that is added below.
+        let markers = (policy.marker && has_output).then_some(at.language);
+        let stored = outcome.parts.iter().map(|part| match part {
+            SettledPart::Text(text) => Stored::Text {
+                text: marked(&text.block, markers),
+                thought: text
+                    .thought
+                    .as_ref()
+                    .map(|thought| marked(thought, markers)),
+            },
+            SettledPart::Call(call) => fate(call, case, verdict.is_mended),
+        });
+        verdict.parts = stored.collect();
+
+        let changed = || outcome.blocks().filter(|block| block.is_changed());
+        let is_changed = outcome.texts().any(|text| text.is_changed());
+        verdict.placeholder = match changed().next() {
+            Some(_) => marker::wording(changed().map(Settled::removed_units).sum(), at.language),
+            None => words::no_answer(at.language).into(),
+        };
+        // Reasoning alone would go back to the provider as an empty message.
+        if !has_output && (is_changed || continues) {
+            verdict.added = Some(units::of(&verdict.placeholder));
+        }
+
+        self.since_user.interrupted = None;
+        if continues {
+            self.since_user.interrupted = so_far(earlier, outcome, cause).map(Rc::new);
+        } else if let Some(earlier) = earlier.filter(|_| at.shows_last_only && !has_call) {
+            complete(earlier, outcome, markers, verdict);
+        }
+    }
+}
+
+fn marked(block: &Settled, markers: Option<Language>) -> Vec<u16> {
+    match markers {
+        Some(language) if !units::is_blank(&block.kept()) => {
+            marker::with_markers(&block.shown, block.cuts(), language)
+        }
+        _ => block.kept(),
+    }
+}
+
+fn fate(call: &Call, case: &Case, is_mended: bool) -> Stored {
+    let Case {
+        outcome,
+        policy,
+        at,
+        ..
+    } = case;
+    let source_drops_it =
+        matches!(outcome.ending, Ending::TokenLimit | Ending::BadInput) && !is_mended;
+    match Refusal::of(call, outcome, policy).filter(|_| !source_drops_it) {
+        None => Stored::Call,
+        Some(Refusal::Copy | Refusal::Half) if call.is_held && outcome.is_flood => Stored::Dropped,
+        Some(why) => Stored::Refused(words::refusal(why, at.language)),
+    }
+}
+
+/// All of the answer up to the end of `outcome`.
+fn so_far(
+    earlier: Option<&Interrupted>,
+    outcome: &Outcome,
+    cause: Option<Cause>,
+) -> Option<Interrupted> {
+    if !outcome.has_answer() {
+        return earlier.cloned();
+    }
+    let by = match cause {
+        Some(Cause::Loop(block)) if block.kind == Kind::Text => Interruption::Loop {
+            sample: block.spans.last().map_or(&[], |span| &span.sample),
+            streamed: &block.shown,
+        },
+        _ if matches!(outcome.ending, Ending::TokenLimit | Ending::Cut) => Interruption::TokenLimit,
+        _ => Interruption::Pause,
+    };
+    let text = earlier.map_or_else(|| outcome.answer.clone(), |it| it.join(&outcome.answer));
+    Some(Interrupted::new(text, &by))
+}
+
+/// Puts the earlier answer into the message that finishes it.
+fn complete(
+    earlier: &Interrupted,
+    outcome: &Outcome,
+    markers: Option<Language>,
+    verdict: &mut Verdict,
+) {
+    let first_answer = outcome
+        .parts
+        .iter()
+        .zip(&mut verdict.parts)
+        .find_map(|pair| match pair {
+            (SettledPart::Text(part), Stored::Text { text, .. }) => (part.block.kind == Kind::Text
+                && !units::is_blank(text))
+            .then_some((&part.block, text)),
+            _ => None,
+        });
+    let Some((block, text)) = first_answer else {
+        verdict.added = Some(earlier.text().to_vec());
+        return;
+    };
+    *text = earlier.join(&block.kept());
+    // The seam is found in the bare text, so one marker at the end stands for this response's cuts.
+    if let (Some(language), Some(last)) = (markers, block.cuts().last()) {
+        let (start, removed) = (text.len(), block.repeated());
+        text.extend_from_slice(&removed);
+        let span = LoopSpan {
+            start,
+            end: text.len(),
+            rule: last.rule,
+            sample: Vec::new(),
+        };
+        *text = marker::with_markers(text, &[span], language);
+    }
+}
