@@ -1,19 +1,20 @@
 //! Finds the next unit that may start markup, without knowing what came before it.
 
 use super::lexer::{Lexed, lex};
-use super::units::{AMPERSAND, LESS, SLASH, WIDE_BAR, len_before};
+use super::units::{AMPERSAND, LEFT_BRACKET, LESS, SLASH, WIDE_BAR, len_before};
 
 /// Whether a tag can begin with this unit. `&lt;` and a closer that lost its `<` count only at the start of a line.
 pub fn may_start_tag(unit: u16, line_start: bool) -> bool {
-    unit == LESS || unit == WIDE_BAR || (line_start && (unit == AMPERSAND || unit == SLASH))
+    matches!(unit, LESS | WIDE_BAR | LEFT_BRACKET)
+        || (line_start && (unit == AMPERSAND || unit == SLASH))
 }
 
 /// Every tag has one of these as its first unit, or right after its `/`.
-pub const SIGNS: [u16; 3] = [LESS, WIDE_BAR, AMPERSAND];
+pub const SIGNS: [u16; 4] = [LESS, WIDE_BAR, AMPERSAND, LEFT_BRACKET];
 
 #[inline(always)]
 pub fn is_sign(unit: u16) -> bool {
-    (unit == SIGNS[0]) | (unit == SIGNS[1]) | (unit == SIGNS[2])
+    (unit == SIGNS[0]) | (unit == SIGNS[1]) | (unit == SIGNS[2]) | (unit == SIGNS[3])
 }
 
 /// How many units at the start of `text` are ordinary wherever they stand.

@@ -71,6 +71,18 @@ impl<'a> Cursor<'a> {
         }
         found
     }
+
+    /// Takes all of a `word` in any script, or nothing.
+    pub fn eat_text(&mut self, word: &str) -> bool {
+        let start = self.at;
+        let found = word
+            .encode_utf16()
+            .all(|wanted| self.eat_if(|unit| unit == wanted));
+        if !found {
+            self.at = start;
+        }
+        found
+    }
 }
 
 /// `▁`, which stands for a space in the names of control tokens.

@@ -1,9 +1,8 @@
-//! Decides whether markup starts at a unit that looks like a tag's first.
+//! Decides whether markup may start at a unit that looks like a tag's first.
 //!
-//! A tag that is surely markup starts it. So does a *lead* that runs straight into such a tag:
-//! - openers that lost their marker, as in `<function_calls>⏎<invoke name="ls">⏎<parameter name="a" string="true">`;
-//! - the beginning of a tag, as in `<<｜DSML｜invoke` or `</thi</think>`. Were it shown, the text after the removed
-//!   tag could complete it, and sanitizing would create markup.
+//! A tag that is surely markup starts it, and so does an unmarked opener, which a hearing must then confirm. So does a
+//! *lead*: the beginning of a tag that runs straight into such a tag, as in `<<｜DSML｜invoke` or `</thi</think>`. Were a
+//! lead shown, the text after the removed tag could complete it, and sanitizing would create markup.
 //!
 //! A lead that runs into anything else is text. The scan resumes where it stopped and holds [`MAX_DOUBT`] units at most.
 
@@ -11,7 +10,7 @@ use super::MAX_DOUBT;
 use super::candidate::may_start_tag;
 use super::lexer::{Lexed, lex};
 use super::tag::{Ending, Role, Tag};
-use super::units::{BACKTICK, LESS, NEWLINE, SLASH, SPACE, is_space};
+use super::units::{LEFT_BRACKET, LESS, SLASH};
 
 /// What came before the candidate.
 #[derive(Clone, Copy)]
@@ -23,14 +22,12 @@ pub struct Before {
     pub closing: bool,
 }
 
-/// The first sure tag of some markup, and what its lead has opened.
+/// The first tag of some markup.
 #[derive(Clone)]
 pub struct Start {
     /// The length of the lead.
     pub at: usize,
     pub tag: Tag,
-    pub wrapper: bool,
-    pub invoke: bool,
 }
 
 pub enum Scanned {
@@ -42,27 +39,11 @@ pub enum Scanned {
     Markup(Start),
 }
 
-/// What may follow the lead's last piece, besides another piece.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Filler {
-    #[default]
-    Nothing,
-    Whitespace,
-    /// The rest of the line: `bash` in `<name>bash</name>`.
-    Line,
-    /// Any lines, as a named parameter's value.
-    Lines,
-}
-
 #[derive(Clone, Default)]
 pub struct Lead {
     at: usize,
     /// Up to here the text is the beginning of a tag.
     viable: usize,
-    filler: Filler,
-    crossed_line: bool,
-    wrapper: bool,
-    invoke: bool,
 }
 
 impl Lead {
@@ -89,96 +70,53 @@ impl Lead {
                     Scanned::Wait
                 };
             };
-            let line_start = before.line_start || self.crossed_line;
-            if !may_start_tag(unit, line_start) {
-                if !self.admits(unit) {
+            if self.at > 0 && (unit == LEFT_BRACKET || !may_start_tag(unit, before.line_start)) {
+                if self.at >= self.viable {
                     break;
                 }
-                self.crossed_line |= unit == NEWLINE;
                 self.at += 1;
                 continue;
             }
-            let tag = match lex(&text[self.at..], last) {
+            match lex(&text[self.at..], last) {
                 Lexed::Wait => return Scanned::Wait,
-                Lexed::Tag(tag) => tag,
+                Lexed::Tag(tag) => return self.reach(tag, before),
                 // The block ends in the first units of one more closer.
                 Lexed::Text { viable, cut: true }
                     if before.closing && self.at == 0 && text.starts_with(&[LESS, SLASH]) =>
                 {
-                    Tag {
+                    let tag = Tag {
                         len: viable,
                         closes: true,
                         ending: Ending::Cut,
                         ..Tag::BLANK
-                    }
+                    };
+                    return self.reach(tag, before);
                 }
                 Lexed::Text { viable, .. } => {
                     self.viable = self.viable.max(self.at + viable);
                     self.at += 1;
-                    if self.filler == Filler::Whitespace {
-                        self.filler = Filler::Nothing;
-                    }
-                    continue;
                 }
-            };
-            let is_markup = match tag.role {
-                Role::Think => tag.closes && !before.thinking,
-                _ if tag.form.is_certain() => true,
-                _ if tag.closes => before.closing && tag.exact && self.at == 0,
-                _ if !line_start || !tag.is_fingerprint() => false,
-                _ if self.at > 0 => true,
-                // Alone and before a space, it is the subject of a sentence.
-                _ if tag.len == text.len() && !last => return Scanned::Wait,
-                _ => text.get(tag.len) != Some(&SPACE),
-            };
-            if is_markup {
-                let (at, wrapper, invoke) = (self.at, self.wrapper, self.invoke);
-                return Scanned::Markup(Start {
-                    at,
-                    tag,
-                    wrapper,
-                    invoke,
-                });
-            }
-            if tag.role == Role::Think {
-                return if self.at == 0 {
-                    Scanned::Think(tag)
-                } else {
-                    Scanned::Text(self.at)
-                };
-            }
-            self.at += tag.len;
-            if !self.extend(&tag) {
-                break;
             }
         }
         Scanned::Text(self.at)
     }
 
-    fn admits(&self, unit: u16) -> bool {
-        self.at < self.viable
-            || match self.filler {
-                Filler::Nothing => false,
-                Filler::Whitespace => is_space(unit),
-                Filler::Line => unit != NEWLINE && unit != BACKTICK,
-                Filler::Lines => unit != BACKTICK,
-            }
-    }
-
-    /// Takes an unmarked tag into the lead; false when no call looks like that.
-    fn extend(&mut self, tag: &Tag) -> bool {
-        let open = self.wrapper || self.invoke;
-        self.filler = Filler::Whitespace;
+    /// The lead, which may be empty, has run into `tag`.
+    fn reach(&self, tag: Tag, before: Before) -> Scanned {
+        let at = self.at;
+        let may_be_markup = match tag.role {
+            Role::Think => tag.closes && !before.thinking,
+            _ if tag.form.is_certain() => true,
+            Role::Other => false,
+            _ if tag.closes => before.closing && at == 0,
+            Role::Wrapper => true,
+            _ => !tag.name.is_empty(),
+        };
         match tag.role {
-            Role::Wrapper if !tag.closes => self.wrapper = true,
-            Role::Invoke if !tag.closes && !tag.name.is_empty() => self.invoke = true,
-            Role::Parameter if self.invoke && self.crossed_line && !tag.name.is_empty() => {
-                self.filler = Filler::Lines
-            }
-            Role::Parameter | Role::Other if open && !tag.closes => self.filler = Filler::Line,
-            Role::Parameter | Role::Other if open => {}
-            _ => return false,
+            _ if may_be_markup => Scanned::Markup(Start { at, tag }),
+            Role::Think if at == 0 => Scanned::Think(tag),
+            Role::Think => Scanned::Text(at),
+            _ => Scanned::Text(at + tag.len),
         }
-        true
     }
 }

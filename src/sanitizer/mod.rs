@@ -1,4 +1,4 @@
-//! Removes leaked DSML markup, and DeepSeek's other control tokens, from a stream.
+//! Removes leaked tool calls, in DSML or another model's markup, and DeepSeek's control tokens from a stream.
 //!
 //! A delta passes through these parts, each of which reads forwards and can stop at any unit:
 //!
@@ -6,9 +6,10 @@
 //!    Otherwise `markdown` catches up, and passes over quotes and indented code.
 //! 2. `lead` and `lexer` decide whether markup starts there.
 //! 3. `quoting` decides whether it only stands in a code span or a fence.
-//! 4. `element` hides it up to its end, and collects the calls.
+//! 4. `hearing` decides whether it is only talked about, or is ordinary XML.
+//! 5. `element` hides it up to its end, and collects the calls.
 //!
-//! `scanner` joins 1, 2 and 4. This file owns the text that is still undecided; without any, the caller's slice is
+//! `scanner` joins 1, 2 and 5. This file owns the text that is still undecided; without any, the caller's slice is
 //! read in place. Time is linear in the input, memory is bounded by the caps below, and no result depends on how the
 //! text is split.
 
@@ -17,9 +18,11 @@ mod candidate;
 mod context;
 mod cursor;
 mod element;
+mod hearing;
 mod lead;
 mod lexer;
 mod markdown;
+mod outline;
 mod quoting;
 mod report;
 mod scanner;
@@ -30,12 +33,16 @@ mod tests;
 mod units;
 
 pub use context::{Context, Discussed};
+pub use hearing::{MAX_HEARD, PATIENCE};
 pub use lexer::MAX_TAG;
 pub use report::{Call, Leak, MAX_REMOVED, Report};
 pub use search::{may_spell_call, trailing_closers};
 
+use std::sync::Arc;
+
 use backlog::Backlog;
 use candidate::ordinary_len;
+use hearing::{Hearing, Ruling};
 use lead::Start;
 use markdown::Place;
 use quoting::{Inquiry, Verdict};
@@ -64,15 +71,28 @@ pub struct Sanitizer {
     backlog: Backlog,
     scanner: Scanner,
     held: Vec<u16>,
-    /// The markup at the start of `held`, while it may be quoted.
-    inquiry: Option<(Start, Inquiry)>,
-    /// Markup in this place is known to be a leak for this many more units.
+    /// The markup at the start of `held`, while it may be no leak.
+    pending: Option<(Start, Pending)>,
+    /// Markup in this place is known not to be code for this many more units.
     exposed: Option<(Place, usize)>,
+    /// Markup is known not to be a mention for this many more units.
+    leaked: usize,
+    tools: Arc<[String]>,
+}
+
+/// The two questions that markup must pass to be removed, in their order.
+enum Pending {
+    Quoting(Inquiry),
+    Hearing(Box<Hearing>),
 }
 
 impl Sanitizer {
-    pub fn new(_context: &Context) -> Self {
-        Self::default()
+    pub fn new(context: &Context) -> Self {
+        Self {
+            scanner: Scanner::new(context.discussed),
+            tools: Arc::clone(&context.tools),
+            ..Self::default()
+        }
     }
 
     /// Takes the next piece of the block.
@@ -106,13 +126,13 @@ impl Sanitizer {
         let whole = ordinary == delta.len();
         if !(whole && self.backlog.push(delta)) {
             self.catch_up();
-            self.scanner.markdown.read(&delta[..ordinary]);
+            self.scanner.show(&delta[..ordinary]);
         }
         (!whole).then_some(ordinary)
     }
 
     fn catch_up(&mut self) {
-        self.scanner.markdown.read(self.backlog.take());
+        self.scanner.show(self.backlog.take());
     }
 
     /// The first `ordinary` units of `delta` have been read already.
@@ -130,7 +150,10 @@ impl Sanitizer {
             let decided = self.decide(delta, ordinary, false, sink);
             held.extend_from_slice(&delta[decided..]);
         }
-        self.busy = !held.is_empty() || self.scanner.in_markup() || self.exposed.is_some();
+        self.busy = !held.is_empty()
+            || self.scanner.in_markup()
+            || self.exposed.is_some()
+            || self.leaked > 0;
         self.held = held;
     }
 
@@ -148,6 +171,7 @@ impl Sanitizer {
                 (given, hiding) = (at, hidden);
             }
             at += len;
+            self.leaked = self.leaked.saturating_sub(len);
             self.exposed = self
                 .exposed
                 .and_then(|(place, left)| (left > len).then(|| (place, left - len)));
@@ -158,49 +182,85 @@ impl Sanitizer {
 
     /// The length of the next piece and whether it is markup.
     fn next_piece(&mut self, text: &[u16], last: bool) -> Option<(usize, bool)> {
-        let (start, mut inquiry) = match self.inquiry.take() {
-            Some(pending) => pending,
+        match self.pending.take() {
+            Some((start, Pending::Quoting(inquiry))) => self.inquire(start, inquiry, text, last),
+            Some((start, Pending::Hearing(hearing))) => self.hear(start, hearing, text, last),
             None => match self.scanner.step(text, last) {
-                Step::Wait => return None,
-                Step::Show(len) => return Some((len, false)),
-                Step::Hide(len) => return Some((len, true)),
-                Step::Found(start)
-                    if self
-                        .exposed
-                        .is_some_and(|(place, _)| place == self.scanner.markdown.place()) =>
-                {
-                    self.scanner.enter(start);
-                    return Some((0, true));
-                }
-                Step::Found(start) => {
-                    let inquiry = Inquiry::new(&self.scanner, &start);
-                    (start, inquiry)
-                }
+                Step::Wait => None,
+                Step::Show(len) => Some((len, false)),
+                Step::Hide(len) => Some((len, true)),
+                Step::Found(start) => match self.exposed {
+                    Some((place, _)) if place == self.scanner.markdown.place() => {
+                        self.open_hearing(start, text, last)
+                    }
+                    _ => {
+                        let inquiry = Inquiry::new(&self.scanner, &start);
+                        self.inquire(start, inquiry, text, last)
+                    }
+                },
             },
-        };
-        let markdown = &mut self.scanner.markdown;
-        match inquiry.resume(text, last) {
+        }
+    }
+
+    fn inquire(
+        &mut self,
+        start: Start,
+        mut inquiry: Inquiry,
+        text: &[u16],
+        last: bool,
+    ) -> Option<(usize, bool)> {
+        let verdict = inquiry.resume(text, last);
+        let len = match verdict {
             Verdict::Wait => {
-                self.inquiry = Some((start, inquiry));
-                None
+                self.pending = Some((start, Pending::Quoting(inquiry)));
+                return None;
             }
             Verdict::Leak(len) => {
-                self.exposed = Some((markdown.place(), len));
+                self.exposed = Some((self.scanner.markdown.place(), len));
+                return self.open_hearing(start, text, last);
+            }
+            Verdict::Quoted(len) | Verdict::QuotedLine(len) => len,
+            Verdict::QuotedFence => 0,
+        };
+        self.scanner.pass_over(&start.tag, &text[..len]);
+        match verdict {
+            Verdict::QuotedLine(_) => self.scanner.markdown.keep_line(),
+            Verdict::QuotedFence => self.scanner.markdown.keep_fence(),
+            _ => {}
+        }
+        Some((len, false))
+    }
+
+    fn open_hearing(&mut self, start: Start, text: &[u16], last: bool) -> Option<(usize, bool)> {
+        if self.leaked > 0 {
+            self.scanner.enter(start);
+            return Some((0, true));
+        }
+        let hearing = Box::new(Hearing::new(&self.scanner, &start));
+        self.hear(start, hearing, text, last)
+    }
+
+    fn hear(
+        &mut self,
+        start: Start,
+        mut hearing: Box<Hearing>,
+        text: &[u16],
+        last: bool,
+    ) -> Option<(usize, bool)> {
+        match hearing.resume(text, last, &self.tools) {
+            None => {
+                self.pending = Some((start, Pending::Hearing(hearing)));
+                None
+            }
+            Some(Ruling::Leak(len)) => {
+                self.leaked = len;
                 self.scanner.enter(start);
                 Some((0, true))
             }
-            Verdict::Quoted(len) => {
-                markdown.read(&text[..len]);
+            Some(Ruling::Mention(len)) => {
+                self.scanner.pass_over(&start.tag, &text[..len]);
+                self.scanner.wording.mentioned = true;
                 Some((len, false))
-            }
-            Verdict::QuotedLine(len) => {
-                markdown.read(&text[..len]);
-                markdown.keep_line();
-                Some((len, false))
-            }
-            Verdict::QuotedFence => {
-                markdown.keep_fence();
-                Some((0, false))
             }
         }
     }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::outline::Outline;
+
 /// How much removed markup is kept. Calls are read from it, so a block with more reports no call.
 pub const MAX_REMOVED: usize = 1 << 22;
 
@@ -58,6 +60,7 @@ pub struct Report {
 /// A [`Report`] in the making.
 #[derive(Default)]
 pub(super) struct Findings {
+    pub outline: Outline,
     report: Report,
     overflowed: bool,
     /// Closers without an opener, and no text since.

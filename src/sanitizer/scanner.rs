@@ -4,10 +4,14 @@
 //! into that it has read.
 
 use super::candidate::ordinary_len;
+use super::context::Discussed;
 use super::element::{self, Element};
+use super::hearing::{Stance, Wording};
 use super::lead::{Before, Lead, Scanned, Start};
 use super::markdown::{Markdown, Place};
 use super::report::{Findings, Report};
+use super::tag::Tag;
+use super::units::LEFT_BRACKET;
 
 pub enum Step {
     /// Nothing more can be decided, or nothing is left.
@@ -21,20 +25,30 @@ pub enum Step {
 #[derive(Default)]
 pub struct Scanner {
     pub markdown: Markdown,
+    pub wording: Wording,
+    pub discussed: Discussed,
     lead: Lead,
     element: Option<Box<Element>>,
     /// How many `<think>` are open.
     thinks: usize,
     /// The last markup ended with a parameter's or an invoke's closer.
     closing: bool,
-    findings: Findings,
+    pub findings: Findings,
 }
 
 impl Scanner {
+    pub fn new(discussed: Discussed) -> Self {
+        Self {
+            discussed,
+            ..Self::default()
+        }
+    }
+
     /// A scanner at the same place with no findings, to try something out on.
     pub fn fork(&self) -> Self {
         Self {
             markdown: self.markdown,
+            wording: self.wording,
             thinks: self.thinks,
             closing: self.closing,
             ..Self::default()
@@ -53,7 +67,7 @@ impl Scanner {
                 element::Step::Wait => return Step::Wait,
                 element::Step::Hide(len) => return Step::Hide(len),
                 element::Step::Done => {
-                    self.closing = element.closing;
+                    self.closing = element.is_closing();
                     self.element = None;
                 }
             }
@@ -61,9 +75,9 @@ impl Scanner {
         if text.is_empty() {
             return Step::Wait;
         }
-        let ordinary = ordinary_len(text).max(usize::from(!self.markdown.exposes(text[0])));
+        let ordinary = ordinary_len(text).max(usize::from(!self.exposes(text[0])));
         if ordinary > 0 && !self.lead.is_pending() {
-            self.markdown.read(&text[..ordinary]);
+            self.show(&text[..ordinary]);
             return Step::Show(ordinary);
         }
         let len = match self.lead.scan(text, last, self.before()) {
@@ -73,9 +87,13 @@ impl Scanner {
             Scanned::Think(tag)
                 if self.markdown.after_backtick() && self.markdown.place() == Place::Span =>
             {
+                self.discussed.note_tag(&tag);
                 tag.len
             }
             Scanned::Think(tag) => {
+                if !tag.closes && !self.markdown.at_line_start() {
+                    self.discussed.note_tag(&tag);
+                }
                 self.thinks = if tag.closes {
                     self.thinks - 1
                 } else {
@@ -84,8 +102,20 @@ impl Scanner {
                 tag.len
             }
         };
-        self.markdown.read(&text[..len]);
+        self.show(&text[..len]);
         Step::Show(len)
+    }
+
+    /// Takes note of text that is shown.
+    pub fn show(&mut self, text: &[u16]) {
+        self.markdown.read(text);
+        self.wording.read(text);
+    }
+
+    /// Treats what [`Step::Found`] announced as text that begins with `tag`.
+    pub fn pass_over(&mut self, tag: &Tag, text: &[u16]) {
+        self.discussed.note_tag(tag);
+        self.show(text);
     }
 
     /// Treats what [`Step::Found`] announced as a leak.
@@ -106,6 +136,16 @@ impl Scanner {
             self.findings.note_text();
         }
         self.findings.finish()
+    }
+
+    /// Whether markup may start with this unit here. A `[` in a sentence or in an expression is not waited on.
+    fn exposes(&self, unit: u16) -> bool {
+        self.markdown.exposes(unit)
+            && (unit != LEFT_BRACKET
+                || !matches!(
+                    self.wording.stance(&self.markdown),
+                    Stance::Glued | Stance::Inside
+                ))
     }
 
     fn before(&self) -> Before {

@@ -51,6 +51,19 @@ pub fn len_before(text: &[u16], wanted: impl Fn(u16) -> bool + Copy) -> usize {
     at + text[at..].iter().take_while(|&&unit| !wanted(unit)).count()
 }
 
+/// The length of `text` through its last `wanted` unit, or 0 without one.
+pub fn len_through_last(text: &[u16], wanted: u16) -> usize {
+    let blocks = text.as_rchunks::<16>().1.iter().rev();
+    let clear = 16
+        * blocks
+            .take_while(|block| !any(block, |unit| unit == wanted))
+            .count();
+    let found = text[..text.len() - clear]
+        .iter()
+        .rposition(|&unit| unit == wanted);
+    found.map_or(0, |at| at + 1)
+}
+
 /// Like `Iterator::any`, but with no early exit.
 #[inline(always)]
 pub fn any(block: &[u16; 16], wanted: impl Fn(u16) -> bool) -> bool {

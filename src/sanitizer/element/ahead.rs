@@ -3,11 +3,10 @@
 //! The search resumes where it stopped and ends at the first tag that could start markup of its own, so no unit is
 //! searched twice.
 
-use super::prose::opens_span;
 use crate::sanitizer::candidate::is_sign;
 use crate::sanitizer::lexer::{Lexed, lex};
 use crate::sanitizer::tag::Tag;
-use crate::sanitizer::units::{NEWLINE, is_space};
+use crate::sanitizer::units::{BACKTICK, NEWLINE, is_space};
 use crate::sanitizer::{MAX_DOUBT, MAX_HELD};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,4 +73,12 @@ impl Ahead {
         }
         Sight::Cap(self.at)
     }
+}
+
+/// Whether `text` ends with a backtick that opens inline code. Three are more likely the end of a fence.
+pub fn opens_span(text: &[u16]) -> bool {
+    let line = text.iter().rev().take_while(|&&unit| unit != NEWLINE);
+    text.ends_with(&[BACKTICK])
+        && !text.ends_with(&[BACKTICK; 3])
+        && line.filter(|&&unit| unit == BACKTICK).count() % 2 == 1
 }

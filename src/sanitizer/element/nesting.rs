@@ -1,4 +1,4 @@
-//! Which of wrapper and invoke are open in one stretch of markup, and the calls that they amount to.
+//! Which of wrapper and invoke are open in one element, and the calls that they amount to.
 //!
 //! The grammar is two levels deep, so there is no stack: a closer also closes what is open inside it, and an opener
 //! replaces an open one of its own level. Either repair costs the call that was open.
@@ -26,8 +26,6 @@ impl Nesting {
         let tag = &start.tag;
         let marked = tag.form == Form::Marked && tag.ending == Ending::Whole;
         Self {
-            wrapper: start.wrapper.then_some(Form::Bare),
-            invoke: start.invoke.then_some(Form::Bare),
             distrusted: fenced,
             flawless: line_start && start.at == 0 && marked && tag.opens(Role::Wrapper),
             ..Self::default()
@@ -36,6 +34,17 @@ impl Nesting {
 
     pub fn is_open(&self) -> bool {
         self.wrapper.is_some() || self.invoke.is_some()
+    }
+
+    /// Whether `tag` is a part of a call in the same spelling as what is open.
+    pub fn is_spelled_like(&self, tag: &Tag) -> bool {
+        matches!(tag.role, Role::Wrapper | Role::Invoke | Role::Parameter)
+            && [self.wrapper, self.invoke].contains(&Some(tag.form))
+    }
+
+    /// A head or a body stands in the wrapper itself, which makes it a call.
+    pub fn imply_invoke(&mut self) {
+        self.invoke = self.invoke.or(self.wrapper);
     }
 
     /// The open call is damaged or ambiguous.
@@ -106,7 +115,9 @@ impl Nesting {
     }
 
     pub fn close(&mut self, tag: &Tag, findings: &mut Findings) {
-        if !self.is_open() && (tag.exact || tag.ending == Ending::Cut) {
+        if !self.is_open()
+            && (tag.exact || tag.ending == Ending::Cut || tag.form == Form::Namespaced)
+        {
             findings.note_orphan_closer();
         }
         if self.invoke.is_some() {
@@ -129,7 +140,8 @@ impl Nesting {
                 (Some(_), _) => self.spoil(),
                 // A closer with a garbled name ends whatever is open.
                 (None, _) => {
-                    self.wrapper.take_if(|_| tag.role != Role::Invoke);
+                    self.wrapper
+                        .take_if(|_| tag.role != Role::Invoke || !tag.exact);
                     self.spoil();
                 }
             },

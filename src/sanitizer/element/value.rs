@@ -1,26 +1,63 @@
-//! Hides a value, or a JSON body, as it arrives, so that its length costs nothing.
+//! Hides a value as it arrives, so that its length costs nothing.
 
 use std::ops::Range;
 
 use super::ahead::{Ahead, Horizon};
 use super::doubt::Question;
-use super::json::Brackets;
-use super::prose::{is_pause, is_unspaced};
-use super::{Element, State, Step, hide};
+use super::json::MAX_INDENT;
+use super::{Element, Last, Stage, State, Step, hide};
+use crate::sanitizer::cursor::Cursor;
+use crate::sanitizer::hearing::After;
 use crate::sanitizer::lexer::{Lexed, lex};
+use crate::sanitizer::outline::{Content, Expected};
 use crate::sanitizer::report::{Findings, Leak};
 use crate::sanitizer::tag::{Encoding, Ending, Form, Role, Tag};
-use crate::sanitizer::units::{AMPERSAND, LESS, SPACE, WIDE_BAR};
+use crate::sanitizer::units::{AMPERSAND, LESS, SPACE, WIDE_BAR, ascii, is_space, len_before};
 
 /// The value being read. Positions are in the removed text.
 #[derive(Clone)]
 pub struct Value {
     pub role: Role,
     pub form: Form,
-    pub encoding: Encoding,
+    encoding: Encoding,
+    /// The parameter's name, or the head before a separator.
     pub key: Range<usize>,
     pub start: usize,
-    pub holds_invoke: bool,
+    holds: Holds,
+}
+
+/// The openers that stand in a value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Holds {
+    None,
+    Opener,
+    Invoke,
+}
+
+impl Value {
+    pub fn new(opener: &Tag, key: Range<usize>, start: usize) -> Self {
+        Self {
+            role: opener.role,
+            form: opener.form,
+            // A value that cannot be read gives no call.
+            encoding: if opener.exact {
+                opener.encoding
+            } else {
+                Encoding::Invalid
+            },
+            key,
+            start,
+            holds: Holds::None,
+        }
+    }
+
+    /// Whether an opener that comes next is the value's first. The step then hides nothing, so that a hearing can end
+    /// before the opener.
+    pub fn is_interrupted(&mut self, findings: &mut Findings) -> bool {
+        findings.outline.interrupted = self.holds == Holds::None;
+        self.holds = self.holds.max(Holds::Opener);
+        findings.outline.interrupted
+    }
 }
 
 impl Element {
@@ -28,42 +65,52 @@ impl Element {
         if !tag.is_well_formed() {
             self.nesting.spoil();
         }
-        self.value = Value {
-            role: tag.role,
-            form: tag.form,
-            encoding: tag.encoding,
-            key,
-            start: findings.position(),
-            holds_invoke: false,
-        };
+        self.value = Value::new(tag, key, findings.position());
         self.state = State::Opened;
     }
 
-    pub(super) fn step_opened(&mut self, text: &[u16], last: bool) -> Step {
-        if text.is_empty() {
-            return if last {
-                self.go(State::Value)
-            } else {
-                Step::Wait
-            };
+    /// Looks at the first units after a value's opener, which may show that no value follows.
+    pub(super) fn step_opened(
+        &mut self,
+        text: &[u16],
+        last: bool,
+        findings: &mut Findings,
+    ) -> Step {
+        let Value {
+            role,
+            encoding,
+            start,
+            ..
+        } = self.value;
+        let key = self.value.key.clone();
+        if self.nesting.invoke.is_none() && encoding == Encoding::Unstated && !key.is_empty() {
+            let mut cursor = Cursor::new(text);
+            let gap = cursor.eat_up_to(MAX_INDENT, is_space).end;
+            match lex(cursor.rest(), last) {
+                Lexed::Wait => return Step::Wait,
+                // The opener was meant as an invoke's, and its name is the tool's.
+                Lexed::Tag(tag) if role == Role::Parameter && tag.opens(Role::Parameter) => {
+                    findings.outline.add_name(key);
+                    self.nesting.invoke = Some(self.value.form);
+                    self.nesting.spoil();
+                    return self.take_tag(text, gap, &tag, findings);
+                }
+                _ => {}
+            }
         }
-        let (spaced, unspaced, pause) = (text[0] == SPACE, is_unspaced(text[0]), is_pause(text[0]));
-        let Value { role, ref key, .. } = self.value;
-        let (question, horizon) = match (self.lone, self.inline) {
-            (true, inline) if pause || (inline && spaced) => return Step::Done,
-            (true, _) if role == Role::Separator && (spaced || unspaced) => return Step::Done,
-            (true, inline) if inline || spaced || key.is_empty() => {
-                (Question::Mention, Horizon::Paragraph)
+        if self.stage != Stage::Call {
+            match reads_on(text, last) {
+                None => return Step::Wait,
+                Some(true) => return Step::Done,
+                Some(false) => {}
             }
-            (true, _) => (Question::Unclosed, Horizon::Far),
-            (false, true) if spaced || pause => (Question::Mention, Horizon::Far),
-            (false, true) if unspaced => (Question::Unclosed, Horizon::Far),
-            (false, _) if role == Role::Parameter && key.is_empty() => {
-                (Question::Unclosed, Horizon::Far)
-            }
-            (false, _) => return self.go(State::Value),
+        }
+        let expected = match role {
+            Role::Separator => Expected::Json,
+            _ => Expected::for_key(findings.get(key).unwrap_or_default()),
         };
-        self.go(State::Doubt(question, Ahead::new(horizon)))
+        findings.outline.content = Content::Open { start, expected };
+        self.go(State::Value)
     }
 
     /// Whether a tag in the value is spelled so that it could be meant as a tag.
@@ -87,10 +134,7 @@ impl Element {
             Form::Unbracketed => WIDE_BAR,
             _ => LESS,
         };
-        let data = text
-            .iter()
-            .take_while(|&&unit| unit != LESS && unit != own)
-            .count();
+        let data = len_before(text, |unit| (unit == LESS) | (unit == own));
         if data > 0 {
             return hide(text, data, findings);
         }
@@ -110,16 +154,21 @@ impl Element {
         let in_wrapper = tag.ends(Role::Invoke) && self.nesting.wrapper.is_some();
         let ends_call = tag.ends(Role::Wrapper) || tag.ends(Role::Invoke);
         if ends_call && tag.form != Form::Token && (!in_wrapper || self.speaks(&tag)) {
+            findings.outline.add_tag(&tag);
             let question = Question::LostCloser { in_wrapper };
             self.state = State::Doubt(question, Ahead::new(Horizon::Far));
             return hide(text, tag.len, findings);
         }
+        let opens = tag.is_of_call() && !tag.closes && (tag.form.is_certain() || self.speaks(&tag));
+        if opens && self.value.is_interrupted(findings) {
+            return Step::Hide(0);
+        }
         if self.speaks(&tag) && tag.opens(Role::Invoke) {
-            self.value.holds_invoke = true;
+            self.value.holds = Holds::Invoke;
         } else if self.speaks(&tag) && tag.opens(Role::Parameter) {
             // The next closer may be this opener's: the value's own end is then unknown.
             self.nesting.spoil();
-            if self.value.holds_invoke {
+            if self.value.holds == Holds::Invoke {
                 self.nesting.distrust();
                 self.outer = Some((self.nesting.wrapper, self.nesting.invoke));
             }
@@ -136,9 +185,12 @@ impl Element {
             ..
         } = self.value.clone();
         let value = start..findings.position();
-        self.lone = false;
+        self.stage = Stage::Call;
+        findings.outline.content = Content::Closed;
         if role == Role::Separator {
-            self.nesting.add_token_call(key, value, findings);
+            if encoding != Encoding::Invalid {
+                self.nesting.add_token_call(key, value, findings);
+            }
             return self.take_tag(text, 0, tag, findings);
         }
         if role == Role::Parameter && tag.is_well_formed() {
@@ -149,7 +201,8 @@ impl Element {
         if matches!(tag.role, Role::Invoke | Role::Wrapper) {
             return self.take_tag(text, 0, tag, findings);
         }
-        self.closing = true;
+        findings.outline.add_tag(tag);
+        self.last = Last::Closer;
         self.state = if self.nesting.is_open() {
             State::Gap(0)
         } else {
@@ -157,35 +210,16 @@ impl Element {
         };
         hide(text, tag.len, findings)
     }
+}
 
-    pub(super) fn step_json(
-        &mut self,
-        text: &[u16],
-        mut brackets: Brackets,
-        last: bool,
-        findings: &mut Findings,
-    ) -> Step {
-        self.lone = false;
-        if text.first().is_none_or(|&unit| unit == LESS) {
-            match lex(text, last) {
-                Lexed::Wait => return Step::Wait,
-                Lexed::Text { .. } if text.is_empty() => return self.truncated(findings, 0),
-                // Unbalanced JSON must not swallow what follows the call.
-                Lexed::Tag(tag) if tag.closes && tag.form.is_certain() => {
-                    self.nesting.spoil();
-                    return self.take_tag(text, 0, &tag, findings);
-                }
-                _ => {}
-            }
-        }
-        let len = 1 + text[1..].iter().take_while(|&&unit| unit != LESS).count();
-        let Some(end) = text[..len].iter().position(|&unit| brackets.read(unit)) else {
-            self.state = State::Json(brackets);
-            return hide(text, len, findings);
-        };
-        let body = self.value.start..findings.keep(&text[..=end]).end;
-        self.nesting.add_body(body, findings);
-        self.state = State::Gap(0);
-        Step::Hide(end + 1)
+/// Whether `text` goes on with a sentence that named the opener before it; `None` when the next units decide.
+///
+/// A value may begin with any ASCII sign, and with several spaces.
+fn reads_on(text: &[u16], last: bool) -> Option<bool> {
+    match *text {
+        [] | [SPACE] => last.then_some(false),
+        [SPACE, next, ..] => Some(!is_space(next)),
+        [first, ..] if first < 0x80 => Some(matches!(ascii(first), b',' | b';' | b':' | b')')),
+        _ => After::read(&[], text, last).map(|after| after != After::Fresh),
     }
 }

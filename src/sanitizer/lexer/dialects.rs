@@ -108,3 +108,8 @@ pub fn is_name_unit(unit: u16) -> bool {
     unit == LOW_BLOCK
         || matches!(ascii(unit), b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'-')
 }
+
+/// A tool's name may have a namespace, and Kimi adds a number after a colon.
+pub fn is_tool_name_unit(unit: u16) -> bool {
+    is_name_unit(unit) || matches!(ascii(unit), b'.' | b':')
+}

@@ -10,6 +10,8 @@ mod attributes;
 mod dialects;
 mod tokens;
 
+pub use dialects::is_tool_name_unit;
+
 use dialects::{BARE_NAMES, BRACKETED, HEADED, NAMES, NAMESPACE, guess_role, is_name_unit};
 
 use super::cursor::Cursor;

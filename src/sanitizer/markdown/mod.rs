@@ -11,11 +11,9 @@ mod skim;
 use skim::{last_blank_line, through_fence_sign};
 
 use super::candidate::may_start_tag;
-use super::units::{BACKSLASH, BACKTICK, NEWLINE, ascii, is_space, len_before};
+use super::units::{BACKSLASH, BACKTICK, LEFT_BRACKET, NEWLINE, ascii, len_before};
+use crate::fence::{self, CODE_INDENT, Run, is_blank};
 
-const MIN_FENCE: u32 = 3;
-const CODE_INDENT: u32 = 4;
-const BYTE_ORDER_MARK: u16 = 0xFEFF;
 /// A shorter text is quicker to read in full.
 const MIN_SKIM: usize = 32;
 
@@ -52,14 +50,6 @@ enum Phase {
     Text,
 }
 
-/// A run of backticks or tildes.
-#[derive(Clone, Copy, Default)]
-struct Run {
-    unit: u16,
-    len: u32,
-    column: u32,
-}
-
 #[derive(Clone, Copy)]
 struct Fence {
     opener: Run,
@@ -93,8 +83,18 @@ impl Markdown {
         self.phase == Phase::Indent && !self.listed
     }
 
+    /// Whether the line holds nothing but a list marker so far.
+    pub fn after_list_marker(&self) -> bool {
+        self.phase == Phase::Indent && self.listed
+    }
+
+    /// Whether the line is indented on purpose. One space may be an accident, and so may space between removed tags.
+    pub fn is_indented(&self) -> bool {
+        self.column > 1 && !self.after_markup
+    }
+
     pub fn after_backtick(&self) -> bool {
-        matches!(self.phase, Phase::Run { .. }) && self.run.unit == BACKTICK
+        matches!(self.phase, Phase::Run { .. }) && self.run.sign == BACKTICK
     }
 
     /// Whether only whitespace was shown since the last removal.
@@ -128,7 +128,7 @@ impl Markdown {
 
     /// Whether the open backtick run is long enough for a fence, although it did not start its line.
     pub fn in_loose_fence(&self) -> bool {
-        self.settled().span >= MIN_FENCE
+        self.settled().span >= fence::MIN_LEN
     }
 
     pub fn note_removal(&mut self) {
@@ -208,7 +208,7 @@ impl Markdown {
     #[inline(always)]
     fn read_unit(&mut self, unit: u16) {
         if let Phase::Run { leading } = self.phase {
-            if unit == self.run.unit {
+            if unit == self.run.sign {
                 self.run.len = self.run.len.saturating_add(1);
                 self.after_markup = false;
                 return;
@@ -221,9 +221,8 @@ impl Markdown {
         let space = is_blank(unit);
         self.after_markup &= space;
         match (self.phase, ascii(unit)) {
-            (Phase::Indent, b' ') => self.widen(1),
-            (Phase::Indent, b'\t') => self.widen(CODE_INDENT - self.column % CODE_INDENT),
-            (Phase::Indent | Phase::Closing, _) if space => {}
+            (Phase::Indent, _) if space => self.column = fence::column_after(self.column, unit),
+            (Phase::Closing, _) if space => {}
             (Phase::Indent, _) => self.start_content(unit),
             (Phase::Number, b'0'..=b'9') => self.widen(1),
             (Phase::Number, b'.' | b')') => self.mark(Phase::Bullet),
@@ -250,7 +249,7 @@ impl Markdown {
     #[inline(always)]
     fn start_content(&mut self, unit: u16) {
         self.indented |= self.is_indented_code();
-        self.line_kept |= self.indented && may_start_tag(unit, true);
+        self.line_kept |= self.indented && unit != LEFT_BRACKET && may_start_tag(unit, true);
         self.fill_fence();
         match (ascii(unit), self.fence) {
             (b'`' | b'~', _) => self.start_run(unit, true),
@@ -279,7 +278,7 @@ impl Markdown {
     fn start_run(&mut self, unit: u16, leading: bool) {
         self.phase = Phase::Run { leading };
         self.run = Run {
-            unit,
+            sign: unit,
             len: 1,
             column: self.column,
         };
@@ -289,22 +288,21 @@ impl Markdown {
         let run = self.run;
         self.phase = Phase::Text;
         if let Some(Fence { opener, .. }) = self.fence {
-            let aligned = run.column.saturating_sub(opener.column) < CODE_INDENT;
-            if run.unit == opener.unit && run.len >= opener.len && aligned {
+            if opener.is_matched_by(run) {
                 self.phase = Phase::Closing;
             }
             return;
         }
-        if leading && run.len >= MIN_FENCE {
+        if leading && run.len >= fence::MIN_LEN {
             self.opening = Some(run);
             self.span = 0;
         } else {
             // An info string has no backticks: "```a``` b" is a span.
-            self.opening.take_if(|opener| opener.unit == BACKTICK);
+            self.opening.take_if(|opener| opener.sign == BACKTICK);
         }
-        if run.unit == BACKTICK && self.span == 0 {
+        if run.sign == BACKTICK && self.span == 0 {
             self.span = run.len;
-        } else if run.unit == BACKTICK && self.span == run.len {
+        } else if run.sign == BACKTICK && self.span == run.len {
             self.span = 0;
         }
     }
@@ -332,8 +330,4 @@ impl Markdown {
         self.indented = false;
         self.line_kept = false;
     }
-}
-
-fn is_blank(unit: u16) -> bool {
-    is_space(unit) || unit == BYTE_ORDER_MARK
 }

@@ -2,7 +2,9 @@
 
 use super::harness::{Outcome, run, units};
 use super::{CALL, MARKER, call_with, verify};
-use crate::sanitizer::{Leak, MAX_DOUBT, MAX_HELD, MAX_REMOVED, MAX_TAG, Sanitizer};
+use crate::sanitizer::{
+    Leak, MAX_DOUBT, MAX_HEARD, MAX_HELD, MAX_REMOVED, MAX_TAG, PATIENCE, Sanitizer,
+};
 
 fn marked(text: &str) -> Vec<u16> {
     units(&text.replace('§', MARKER))
@@ -34,10 +36,18 @@ fn every_wait_ends_at_its_cap() {
         ("<function_calls>", "\n", MAX_DOUBT),
         ("<§tool_calls>", " ", MAX_DOUBT),
         ("a ` b </§invoke>", "x", MAX_DOUBT),
-        ("a <§parameter name=\"k\">", "x", MAX_DOUBT),
+        ("a <§parameter name=\"k\">", "x", MAX_HEARD),
+        (
+            "<invoke name=\"a\">\n<parameter name=\"k\">",
+            "x",
+            MAX_DOUBT,
+        ),
+        ("<tool_call>{\"", "x", MAX_HEARD),
+        ("", "</§invoke>\n", PATIENCE),
+        (CALL.split("TODO").next().unwrap(), "x", PATIENCE),
         ("<§tool_calls>\n<§invoke name=\"a\">\n", "x\n\n", MAX_HELD),
         ("```\ncode\n<§parameter name=\"k\">", "x", MAX_HELD),
-        ("<§parameter name=\"k\">", "x\n\n", MAX_HELD),
+        ("<§parameter name=\"k\">", "x\n\n", MAX_HEARD),
         ("    code</§invoke>", "\n", MAX_HELD),
         (&unclosed, "x", MAX_HELD),
     ];
@@ -65,16 +75,16 @@ fn a_false_tag_that_reaches_the_cap_is_not_the_end_of_the_block() {
 fn a_false_tag_of_about_the_cap_hides_no_later_leak() {
     for len in MAX_TAG - 20..MAX_TAG + 5 {
         let word = "x".repeat(len);
-        verify(&format!("< | DSML | {word}。\nAnd ⟦</§invoke>⟧"));
-        verify(&format!("<invoke name=\"{word}。\nAnd ⟦</§invoke>⟧"));
+        verify(&format!("< | DSML | {word}。\nDone.⟦</§invoke>⟧"));
+        verify(&format!("<invoke name=\"{word}。\nDone.⟦</§invoke>⟧"));
     }
 }
 
 #[test]
 fn the_longest_code_span() {
     let room = MAX_DOUBT - marked("</§invoke>`").len();
-    verify(&format!("`a </§invoke>{}`", "x".repeat(room)));
-    verify(&format!("`a ⟦</§invoke>⟧{}`", "x".repeat(room + 1)));
+    verify(&format!("`a. </§invoke>{}`", "x".repeat(room)));
+    verify(&format!("`a. ⟦</§invoke>⟧{}`", "X".repeat(room + 1)));
 }
 
 #[test]
@@ -84,7 +94,7 @@ fn the_longest_gap_and_lead() {
     verify(&format!("⟦<§tool_calls>⟧{gap} ⟦</§tool_calls>⟧"));
     let lead = "<".repeat(MAX_DOUBT - 1);
     verify(&format!("⟦{lead}</§invoke>⟧"));
-    verify(&format!("{lead}<⟦</§invoke>⟧"));
+    verify(&format!("{lead}<⟦</§invoke>⟧\n⟦</§tool_calls>⟧"));
 }
 
 #[test]

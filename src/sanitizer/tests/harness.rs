@@ -1,6 +1,8 @@
 //! Runs a block through the sanitizer and checks what holds for every input. The fuzz target shares this file.
 
-use crate::sanitizer::{Leak, MAX_DOUBT, MAX_REMOVED, Report, Sanitizer, Sink};
+use std::ops::Range;
+
+use crate::sanitizer::{Context, Leak, MAX_DOUBT, MAX_REMOVED, Report, Sanitizer, Sink};
 
 /// What random inputs are made of: tags, parts of tags, and the Markdown that quotes them.
 #[rustfmt::skip]
@@ -13,7 +15,11 @@ pub const PIECES: &[&str] = &[
     "</parameter>", "<function_calls>", "</function_calls>", "<name>", "</name>",
     "&lt;｜DSML｜parameter name=\"e\" string=\"true\"&gt;", "&lt;/｜DSML｜calls&gt;",
     "<｜tool▁calls▁begin｜>", "<｜tool▁call▁begin｜>", "<｜tool▁sep｜>", "<｜tool▁call▁end｜>", "<｜tool▁calls▁end｜>",
-    "<｜end▁of▁sentence｜>", "<think>", "</think>",
+    "<｜end▁of▁sentence｜>", "<think>", "</think>", "</thinking>",
+    "<tool_call>", "</tool_call>", "<function=run>", "</function>", "<parameter=path>", "<arg_key>", "</arg_value>",
+    "<|tool_calls_section_begin|>", "<|tool_call_argument_begin|>", "<|open|>", "<|close|>", "<|sep|>", "call tool=\"run\"",
+    "argument", "<minimax:tool_call>", "[TOOL_CALL]", "[/TOOL_CALL]", "{\"name\": \"run\"", "run",
+    "Done.", "好。", ":", "For example:", "是", "“",
     "<", "</", ">", "/", "｜", "|", "‖", "DSML", "DS", "｜DSML｜", "&lt;", "&gt;", "&", "▁",
     "invoke", "parameter", "calls", "function", "think", " name=", " string=", "\"", "true",
     "\n", "\n", "\n", "\n\n", "\r\n", " ", "    ", "\t", "\u{FEFF}",
@@ -27,6 +33,8 @@ pub struct Outcome {
     pub hidden: Vec<u16>,
     /// Both, in the order they came.
     pub all: Vec<u16>,
+    /// Where each stretch of markup stood in the input.
+    pub stretches: Vec<Range<usize>>,
     pub report: Report,
 }
 
@@ -37,6 +45,12 @@ impl Sink for Outcome {
     }
 
     fn hide(&mut self, text: &[u16]) {
+        let at = self.all.len();
+        let start = self
+            .stretches
+            .pop_if(|last| last.end == at)
+            .map_or(at, |last| last.start);
+        self.stretches.push(start..at + text.len());
         self.hidden.extend_from_slice(text);
         self.all.extend_from_slice(text);
     }
@@ -55,8 +69,20 @@ pub fn deltas<'a>(mut input: &'a [u16], sizes: &[usize]) -> impl Iterator<Item =
     })
 }
 
+/// A request with a few tools, in which nothing was brought up.
+pub fn context() -> Context {
+    Context {
+        tools: ["run", "read", "write", "bash"].map(String::from).into(),
+        ..Context::default()
+    }
+}
+
 pub fn run(input: &[u16], sizes: &[usize]) -> Outcome {
-    let mut sanitizer = Sanitizer::default();
+    run_in(&context(), input, sizes)
+}
+
+pub fn run_in(context: &Context, input: &[u16], sizes: &[usize]) -> Outcome {
+    let mut sanitizer = Sanitizer::new(context);
     let mut outcome = Outcome::default();
     for delta in deltas(input, sizes) {
         sanitizer.push(delta, &mut outcome);
@@ -66,12 +92,12 @@ pub fn run(input: &[u16], sizes: &[usize]) -> Outcome {
 }
 
 /// Runs `input` whole, unit by unit and in deltas of `sizes`, and returns the one outcome.
-pub fn check(input: &[u16], sizes: &[usize]) -> Outcome {
+pub fn check_in(context: &Context, input: &[u16], sizes: &[usize]) -> Outcome {
     let text = || String::from_utf16_lossy(&input[..input.len().min(2000)]);
-    let whole = run(input, &[]);
+    let whole = run_in(context, input, &[]);
     for sizes in [&[1], sizes] {
         assert!(
-            run(input, sizes) == whole,
+            run_in(context, input, sizes) == whole,
             "deltas of {sizes:?} change {:?}",
             text()
         );
@@ -94,6 +120,11 @@ pub fn check(input: &[u16], sizes: &[usize]) -> Outcome {
         "{:?}",
         text()
     );
+    assert!(
+        !report.recoverable || report.ends_in_call_tag,
+        "{:?}",
+        text()
+    );
     for call in &report.calls {
         let json = serde_json::from_str::<serde::de::IgnoredAny>(&call.arguments);
         assert!(json.is_ok() && call.arguments.starts_with('{'), "{call:?}");
@@ -101,22 +132,27 @@ pub fn check(input: &[u16], sizes: &[usize]) -> Outcome {
     whole
 }
 
-/// Whether a tag in a paragraph after `text` would count as quoted.
-fn ends_in_fence(text: &[u16]) -> bool {
-    let tag = units("\n\nA </｜DSML｜invoke> tag.");
-    run(&[text, &tag].concat(), &[]).shown.ends_with(&tag)
-}
-
-/// Asserts that a second pass over what was shown removes nothing. Two cases are exempt: text released at a cap may
-/// begin a tag, and in a fence that never closes, a removal may leave quoted markup at the end of the block.
-pub fn check_settled(input: &[u16], once: &Outcome) {
-    if once.shown.len() >= MAX_DOUBT || ends_in_fence(&once.shown) {
+/// Asserts that removing markup has created none. A second pass may remove a tag that the first one kept, because the
+/// text after that tag has gone. It must never find a tag that begins before a removal and goes on after it.
+pub fn check_settled(context: &Context, input: &[u16], once: &Outcome) {
+    // The length of `<｜DSML｜` and of `</think`. Fewer units show no markup.
+    const MARKER_LEN: usize = 7;
+    // Text that was released at a cap may begin a tag.
+    if once.shown.len() >= MAX_DOUBT {
         return;
     }
-    let twice = run(&once.shown, &[]);
-    let [input, once, twice] = [input, &once.shown, &twice.shown].map(String::from_utf16_lossy);
-    assert!(
-        once == twice,
-        "{input:?} became {once:?} and then {twice:?}"
-    );
+    let mut hidden = 0;
+    let seams = Vec::from_iter(once.stretches.iter().map(|stretch| {
+        hidden += stretch.len();
+        stretch.end - hidden
+    }));
+    for found in run_in(context, &once.shown, &[]).stretches {
+        let marker = found.start + 1..found.end.min(found.start + MARKER_LEN);
+        assert!(
+            !seams.iter().any(|seam| marker.contains(seam)),
+            "{:?} became {:?}",
+            String::from_utf16_lossy(input),
+            String::from_utf16_lossy(&once.shown),
+        );
+    }
 }

@@ -1,15 +1,6 @@
 //! Text that must come out as it went in.
 
-use super::{CALL, verify};
-use crate::sanitizer::Report;
-
-#[track_caller]
-fn assert_kept(cases: &[impl AsRef<str>]) {
-    for case in cases.iter().map(AsRef::as_ref) {
-        assert_eq!(verify(case), Report::default());
-        assert_eq!(verify(&case.replace('\n', "\r\n")), Report::default());
-    }
-}
+use super::{CALL, assert_kept};
 
 fn prefixed(prefix: &str) -> String {
     format!("{prefix}{}", CALL.replace('\n', &format!("\n{prefix}")))

@@ -87,7 +87,7 @@ fn damaged_calls_are_removed_and_not_reported() {
 fn text_after_a_call_stays() {
     let cases = [
         format!("⟦{CALL}⟧\n\n搜索完成后我再修改。"),
-        format!("Searching ⟦{CALL}⟧ and then editing."),
+        format!("Searching ⟦{CALL}⟧ Then I will edit."),
         format!("⟦{CALL}⟧```json\n{{\"note\": \"</§invoke>\"}}\n```"),
         format!("⟦{}⟧\n\nNext step.", CALL.replace("\n</§tool_calls>", "")),
     ];
@@ -112,35 +112,18 @@ fn orphan_closers() {
 fn fragments_never_swallow_prose() {
     #[rustfmt::skip]
     assert_leaks(Leak::Fragment, &[], &[
-        "前一半⟦</§invoke>⟧后一半。",
+        "前一半。⟦</§invoke>⟧另一半。",
         "⟦<§tool_calls⟧\n文件已经保存。",
         "⟦<§tool_calls>⟧\n\nThe build passes now.",
         "⟦<§tool_calls>\n</§tool_calls>⟧Nothing to run.",
-        "A call opens with ⟦<§invoke>⟧ and has a name.",
-        "参数写在⟦<§parameter name=\"k\" string=\"true\">⟧后面。\n\n下一段。",
     ]);
 }
 
 #[test]
-fn an_answer_about_dsml_loses_only_its_unquoted_tags() {
-    let opener = "⟦<§parameter name=\"k\" string=\"true\">⟧";
-    assert_leaks(
-        Leak::Fragment,
-        &[],
-        &[
-            format!("参数标签是\n{opener}\n其中 k 是参数名。\n\n## 下一节"),
-            format!("{opener}是开始标签。\n\n结束标签是 `</§parameter>`。"),
-            format!("{opener}：开始标签"),
-            format!("参数以{opener}开始，以⟦</§parameter>⟧结束。"),
-            "⟦<§tool_calls>⟧：外层\n⟦<§invoke>⟧：调用\n⟦<§parameter>⟧：参数".into(),
-            "出现⟦<§invoke name=\"a\"><§parameter name=\"k\">⟧说明解析失败。\n\n请升级。".into(),
-            "用⟦<｜tool▁sep｜>⟧分隔，用⟦<｜tool▁call▁end｜>⟧结束。".into(),
-        ],
-    );
-    #[rustfmt::skip]
-    assert_leaks(Leak::InvokeBlock, &[], &[
-                "⟦<§tool_calls>\n<§invoke name=\"a\">⟧\n\n以上是开头。结尾：\n\n```\n</§invoke>\n```",
-    ]);
+fn openers_do_not_swallow_the_answer_after_them() {
+    let case =
+        "⟦<§tool_calls>\n<§invoke name=\"a\">⟧\n\n以上是开头。结尾：\n\n```\n</§invoke>\n```";
+    assert_leaks(Leak::InvokeBlock, &[], &[case]);
 }
 
 #[test]
@@ -151,7 +134,7 @@ fn a_value_without_its_call_is_still_hidden() {
         &[],
         &[
             format!("⟦{opener}第一段。\n\n第二段 `code`</§parameter>⟧\n完成。"),
-            format!("写入⟦{opener}你好 `code`</§parameter>⟧\n完成。"),
+            format!("写入。⟦{opener}你好 `code`</§parameter>⟧\n完成。"),
             format!("⟦<§tool_calls>\n<§invoke name=\"a\">\n{opener}ls\n</§invoke>⟧\n完成。"),
         ],
     );
@@ -178,11 +161,11 @@ fn control_tokens() {
         "再见。⟦<｜end▁of▁sentence｜>⟧",
         "⟦<｜begin▁of▁sentence｜><｜Assistant｜>⟧Hello.",
         "Bye.⟦<|end_of_sentence|>⟧",
-        "a⟦<｜fim▁hole｜>⟧b",
+        "Done.⟦<｜fim▁hole｜>⟧Next.",
         "So it is 12.⟦</think>⟧答案是 12。",
         "<think>hm</think>Yes.⟦</think>⟧",
         "The tag `<think>` opens it.⟦</think>⟧",
-        "x⟦</thi</think>⟧nk>",
+        "x.⟦</thi</think>⟧nk>",
     ]);
 }
 
@@ -232,9 +215,9 @@ fn markdown_that_quotes_nothing_hides_no_leak() {
     assert_leaks(Leak::InvokeBlock, &[], &[unclosed, opened_in_mid_line]);
     let closers = [
         "1.  Check.\n\n    Looks right.⟦</§parameter>⟧\n⟦</§invoke>⟧",
-        "~~~⟦</§invoke>⟧\n</parameter>⟦</§invoke>⟧",
+        "好的~~~⟦</§invoke>⟧",
         "a ` b⟦</§invoke>⟧",
-        "`</§invoke>` ⟦</§invoke>⟧",
+        "`</§invoke>`. ⟦</§invoke>⟧",
         "```\nls⟦</§parameter>⟧\n⟦</§invoke>⟧",
     ];
     assert_leaks(Leak::TailClose, &[], &closers);

@@ -5,8 +5,12 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::harness::{PIECES, check, check_settled, units};
+use super::harness::{Outcome, PIECES, check_in, check_settled, context, units};
 use super::{CALL, MARKER, call_with};
+
+fn check(input: &[u16], sizes: &[usize]) -> Outcome {
+    check_in(&context(), input, sizes)
+}
 
 fn sizes() -> impl Strategy<Value = Vec<usize>> {
     vec(1..40_usize, 1..8)
@@ -32,7 +36,16 @@ fn torn_soup() -> impl Strategy<Value = Vec<u16>> {
 
 /// Whether no tag can be put together from such pieces.
 fn is_harmless(piece: &str) -> bool {
-    let signs = ["DS", "｜", "‖", "think", "parameter"];
+    let signs = [
+        "DS",
+        "｜",
+        "‖",
+        "think",
+        "parameter",
+        "run",
+        "<|",
+        "minimax",
+    ];
     !signs.iter().any(|sign| piece.contains(sign))
 }
 
@@ -61,13 +74,13 @@ proptest! {
     }
 
     #[test]
-    fn sanitizing_twice_equals_sanitizing_once(input in torn_soup()) {
-        check_settled(&input, &check(&input, &[]));
+    fn removing_markup_creates_none(input in torn_soup()) {
+        check_settled(&context(), &input, &check(&input, &[]));
     }
 
     #[test]
     fn parsed_values_are_exact(
-        values in btree_map("[a-z_]{1,8}", soup(|piece| !piece.contains("DS") && !piece.contains(['｜', '‖'])), 1..4),
+        values in btree_map("[a-z_]{1,8}", soup(|piece| !["DS", "｜", "‖", "<|", "minimax"].iter().any(|sign| piece.contains(sign))), 1..4),
         sizes in sizes(),
     ) {
         let parameters: String = values

@@ -1,0 +1,197 @@
+//! What the shown text says about a tag that comes next: where in a sentence it stands, and how it is introduced.
+
+use super::words::{
+    DISPLAY_WORDS, EXAMPLE_ENDINGS, EXAMPLE_LINES, LITERAL_OPENERS, ends_sentence, ends_with_any,
+    expects_noun, is_one_of,
+};
+use crate::fence::is_blank;
+use crate::sanitizer::markdown::Markdown;
+use crate::sanitizer::units::{BACKSLASH, BACKTICK, NEWLINE, ascii, len_before, len_through_last};
+
+/// How many of the last units are remembered.
+const MEMORY: usize = 32;
+
+/// Where a tag stands in its line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stance {
+    /// It starts the line.
+    Line,
+    /// After a finished sentence.
+    Sentence,
+    /// After a colon, as in `Running the tests:`.
+    Colon,
+    /// Right after a word, where a sentence may have ended without its full stop.
+    Glued,
+    /// Inside a sentence, a list item or an expression.
+    Inside,
+}
+
+/// How strongly the text before a tag says that something is about to be shown. Weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Intro {
+    None,
+    /// A fence's closer, which opens an inner fence if one fence was nested in another.
+    Fence,
+    /// A colon or a heading. Real calls are announced like that too.
+    Colon,
+    /// A colon after a word such as `format` or `如下`.
+    Display,
+    /// `For example:`, or the start of a string literal.
+    Example,
+}
+
+/// The end of the shown text.
+#[derive(Clone, Copy, Default)]
+pub struct Wording {
+    /// The last units. It starts out as zeros, like `tail`.
+    recent: [u16; MEMORY],
+    /// The last units up to the last one that is not blank.
+    tail: [u16; MEMORY],
+    /// The first unit that is not blank in the line of `tail`, or 0 while all was blank.
+    first: u16,
+    /// A line break came after `tail`.
+    broken: bool,
+    /// The quotation mark that this line still waits for, or 0.
+    quote: u16,
+    /// A tag in this line was kept as a mention.
+    pub mentioned: bool,
+}
+
+impl Wording {
+    pub fn read(&mut self, text: &[u16]) {
+        let (solid, blank) = text.split_at(
+            text.iter()
+                .rposition(|&unit| !is_blank(unit))
+                .map_or(0, |at| at + 1),
+        );
+        if !solid.is_empty() {
+            let (above, line) = solid.split_at(len_through_last(solid, NEWLINE));
+            if !above.is_empty() {
+                self.remember(above);
+                self.break_line();
+            }
+            if self.broken || self.first == 0 {
+                self.first = line
+                    .iter()
+                    .copied()
+                    .find(|&unit| !is_blank(unit))
+                    .unwrap_or(0)
+                    .max(1);
+            }
+            self.follow_quotes(line);
+            self.remember(line);
+            (self.tail, self.broken) = (self.recent, false);
+        }
+        self.remember(blank);
+        if blank.contains(&NEWLINE) {
+            self.break_line();
+        }
+    }
+
+    /// Whether nothing but blank space was shown.
+    pub fn is_empty(&self) -> bool {
+        self.first == 0
+    }
+
+    /// Whether the line is a table's row, or has an open quotation or string literal.
+    pub fn is_quoting(&self) -> bool {
+        !self.broken && (self.quote != 0 || ascii(self.first) == b'|')
+    }
+
+    pub fn stance(&self, markdown: &Markdown) -> Stance {
+        let (&last, rest) = self.tail.split_last().expect("the memory is not empty");
+        let is_word = ascii(last).is_ascii_alphanumeric()
+            || last == BACKTICK
+            || (last > 0x7F && !is_one_of(last, "，、；（【《「『“‘→—"));
+        if markdown.at_line_start() {
+            Stance::Line
+        } else if markdown.after_list_marker() {
+            Stance::Inside
+        } else if ends_sentence(&self.tail) {
+            Stance::Sentence
+        } else if is_one_of(last, ":：") {
+            if expects_noun(rest) {
+                Stance::Inside
+            } else {
+                Stance::Colon
+            }
+        } else if is_word && self.recent == self.tail && !expects_noun(&self.tail) {
+            Stance::Glued
+        } else {
+            Stance::Inside
+        }
+    }
+
+    pub fn intro(&self) -> Intro {
+        let line = &self.tail
+            [len_through_last(&self.tail, NEWLINE).max(len_through_last(&self.tail, 0))..];
+        let without = |signs| {
+            line.iter()
+                .rposition(|&unit| !is_one_of(unit, signs))
+                .map_or(&[][..], |at| &line[..=at])
+        };
+        if ends_with_any(line, &LITERAL_OPENERS) {
+            Intro::Example
+        } else if without("*")
+            .last()
+            .is_some_and(|&unit| is_one_of(unit, ":："))
+        {
+            let words = without("*:：");
+            // Two more units leave room for `**`.
+            let is_label = |label: &&str| {
+                words.len() <= label.chars().count() + 2 && ends_with_any(words, &[label])
+            };
+            if EXAMPLE_LINES.iter().any(is_label) || ends_with_any(words, &EXAMPLE_ENDINGS) {
+                Intro::Example
+            } else if (1..=words.len()).any(|end| ends_with_any(&words[..end], &DISPLAY_WORDS)) {
+                Intro::Display
+            } else {
+                Intro::Colon
+            }
+        } else if self.broken && ascii(self.first) == b'#' {
+            Intro::Colon
+        } else if ends_with_any(line, &["```"]) {
+            Intro::Fence
+        } else {
+            Intro::None
+        }
+    }
+
+    fn break_line(&mut self) {
+        (self.broken, self.quote, self.mentioned) = (true, 0, false);
+    }
+
+    fn remember(&mut self, text: &[u16]) {
+        if let Some(&last) = text.last_chunk() {
+            self.recent = last;
+        } else if !text.is_empty() {
+            self.recent.copy_within(text.len().., 0);
+            self.recent[MEMORY - text.len()..].copy_from_slice(text);
+        }
+    }
+
+    /// `line` has no line break, and has not been remembered yet.
+    fn follow_quotes(&mut self, line: &[u16]) {
+        // `"` and `'`, the curly quotes with their neighbours, and `「」『』`.
+        let is_mark = |unit: u16| {
+            (unit == 0x22) | (unit == 0x27) | (unit & !7 == 0x2018) | (unit & !3 == 0x300C)
+        };
+        let mut at = len_before(line, is_mark);
+        while let Some(&mark) = line.get(at) {
+            let previous = ascii(
+                at.checked_sub(1)
+                    .map_or(self.recent[MEMORY - 1], |at| line[at]),
+            );
+            self.quote = match (self.quote, mark) {
+                (quote, _) if previous == ascii(BACKSLASH) => quote,
+                (0, 0x22) => mark,
+                // After a letter it is an apostrophe.
+                (0, 0x27) if !previous.is_ascii_alphanumeric() => mark,
+                (0, 0x2018 | 0x201C | 0x300C | 0x300E) => mark + 1,
+                (quote, _) if quote == mark => 0,
+                (quote, _) => quote,
+            };
+            at += 1 + len_before(&line[at + 1..], is_mark);
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! The rules that tell a leak from a mention. `docs/dsml.md` states them for users.
+//!
+//! A leak starts a line or follows a finished sentence, and it is a call, ends the block or stands alone. Anything
+//! else is a mention, and so is what the text around it presents as an example.
+
+use super::after::After;
+use super::before::{Intro, Stance};
+use super::prose::{is_prose, is_sentence, split_paragraph};
+use crate::sanitizer::context::Discussed;
+use crate::sanitizer::outline::{Content, Expected, Outline};
+
+/// So many tags of a call in a row are debris even at the end of an unfinished sentence.
+const DEBRIS: usize = 3;
+
+/// What is known before the markup's first tag.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub stance: Stance,
+    pub intro: Intro,
+    pub discussed: Discussed,
+    /// In a quotation, a string literal or a table's row.
+    pub quoted: bool,
+    /// It starts a line that is indented, as in a list item or a doc comment.
+    pub indented: bool,
+    /// Its line holds a mention already.
+    pub after_mention: bool,
+    /// It is a `</think>` before any text.
+    pub leads_answer: bool,
+}
+
+/// Some markup in its setting.
+pub struct Case<'a> {
+    pub setting: &'a Setting,
+    pub outline: &'a Outline,
+    /// The text of the value that is still open, if one is.
+    pub value: &'a [u16],
+}
+
+impl Case<'_> {
+    pub fn is_leak(&self, after: After) -> bool {
+        let ends = matches!(after, After::End | After::Unknown);
+        match self.outline.content {
+            Content::Open { expected, .. } if !self.value.is_empty() => {
+                self.is_cut_call(expected, after)
+            }
+            Content::Closed | Content::Whole if ends => self.is_last_call(),
+            Content::Closed | Content::Whole => self.is_call_before(after),
+            _ if ends => self.is_last_debris(),
+            _ => self.is_debris_before(after),
+        }
+    }
+
+    /// Whether a call is so plainly a leak that the rest of it need not be waited for.
+    pub fn is_plain_call(&self) -> bool {
+        let may_be_prose = matches!(self.outline.content, Content::Open { expected, .. } if is_prose(self.value, expected, false));
+        self.is_laid_out() && !self.is_presented() && !may_be_prose
+    }
+
+    /// Whether the tags stand as a model writes a call: on lines of their own, or several of them after a sentence.
+    pub fn is_laid_out(&self) -> bool {
+        let Outline {
+            multiline,
+            openers,
+            content,
+            ..
+        } = *self.outline;
+        let has_body = matches!(
+            content,
+            Content::Open {
+                expected: Expected::Json,
+                ..
+            }
+        );
+        let is_enough = match self.setting.stance {
+            Stance::Line | Stance::Sentence => openers > 1 || has_body,
+            Stance::Colon | Stance::Glued => openers > 2,
+            Stance::Inside => false,
+        };
+        multiline || (is_enough && !self.setting.quoted)
+    }
+
+    fn is_discussed(&self) -> bool {
+        self.setting.discussed.covers(self.outline.call_tags > 0)
+    }
+
+    /// Whether something says that markup with text after it is shown on purpose.
+    fn is_presented(&self) -> bool {
+        let Setting {
+            quoted,
+            indented,
+            intro,
+            ..
+        } = *self.setting;
+        quoted || indented || intro >= Intro::Display || self.is_discussed()
+    }
+
+    /// Whether it stands in an inner fence, whose opener was read as the closer of the outer one.
+    fn is_between_fences(&self, after: After) -> bool {
+        self.setting.intro == Intro::Fence && after == After::Fence
+    }
+
+    /// A call that ends the block.
+    fn is_last_call(&self) -> bool {
+        let is_whole = self.outline.content == Content::Whole;
+        match self.setting.stance {
+            _ if self.setting.intro == Intro::Example && self.is_discussed() => false,
+            _ if self.outline.multiline => true,
+            Stance::Line | Stance::Sentence => true,
+            Stance::Colon | Stance::Glued => is_whole || self.outline.call_tags >= DEBRIS,
+            Stance::Inside => is_whole && !self.is_presented(),
+        }
+    }
+
+    /// A call with text after it.
+    fn is_call_before(&self, after: After) -> bool {
+        let (is_whole, multiline) = (
+            self.outline.content == Content::Whole,
+            self.outline.multiline,
+        );
+        match (after, self.setting.stance) {
+            _ if self.is_presented() || self.is_between_fences(after) => false,
+            (After::Quote, _) => false,
+            (After::More, stance) => is_whole && multiline && stance == Stance::Line,
+            (_, Stance::Line | Stance::Sentence) => true,
+            (After::Break, Stance::Colon | Stance::Glued) => is_whole || multiline,
+            _ => multiline,
+        }
+    }
+
+    /// A call that stops inside a value.
+    fn is_cut_call(&self, expected: Expected, after: After) -> bool {
+        let has_paragraphs = split_paragraph(self.value).is_some();
+        let is_example = self.setting.intro == Intro::Example;
+        if !self.is_laid_out() {
+            let in_sentence = self.setting.stance == Stance::Inside || self.setting.quoted;
+            return !(in_sentence || is_example || has_paragraphs || is_sentence(self.value));
+        }
+        // At the cap the text ends by chance, so its last sentence says nothing.
+        let can_tell = after == After::End || expected != Expected::Text;
+        let is_quotation = is_example && (has_paragraphs || self.is_discussed());
+        !(is_quotation || (can_tell && is_prose(self.value, expected, true)))
+    }
+
+    /// Tags with no call in them, which end the block.
+    fn is_last_debris(&self) -> bool {
+        let Setting {
+            stance,
+            intro,
+            quoted,
+            after_mention,
+            ..
+        } = *self.setting;
+        let Outline {
+            call_tags,
+            openers,
+            damaged,
+            multiline,
+            ..
+        } = *self.outline;
+        let (discussed, introduced) = (self.is_discussed(), intro >= Intro::Colon);
+        match (stance, call_tags) {
+            _ if intro == Intro::Example => false,
+            (Stance::Line, 0) => !introduced && !discussed,
+            (Stance::Line, 1) => !(introduced && discussed),
+            (Stance::Sentence, 0) => !after_mention,
+            (Stance::Line | Stance::Sentence, _) => true,
+            (_, 0) => stance == Stance::Glued && !discussed && !quoted,
+            _ if multiline => true,
+            (Stance::Inside, _) => call_tags >= DEBRIS && !discussed,
+            (Stance::Colon | Stance::Glued, 1) => {
+                (damaged || openers == 0) && !discussed && !quoted
+            }
+            (Stance::Colon | Stance::Glued, _) => !quoted,
+        }
+    }
+
+    /// Tags with no call in them, with text after them.
+    fn is_debris_before(&self, after: After) -> bool {
+        let Outline {
+            call_tags,
+            openers,
+            damaged,
+            multiline,
+            ..
+        } = *self.outline;
+        let only_opens = call_tags > 0 && openers == call_tags && !damaged;
+        let ends_line = matches!(after, After::Break | After::Fence);
+        match (after, self.setting.stance) {
+            (After::More | After::Quote, _) => false,
+            _ if self.setting.leads_answer && call_tags == 0 && after != After::Spaced => true,
+            _ if self.is_presented() || self.is_between_fences(after) => false,
+            (After::Fresh | After::Spaced, _) if only_opens => false,
+            (After::Spaced, _) if call_tags == 0 => false,
+            (_, Stance::Line) => damaged || self.setting.intro < Intro::Colon,
+            (_, Stance::Sentence) => true,
+            (_, Stance::Glued) => ends_line,
+            (_, Stance::Colon) => ends_line && multiline,
+            (_, Stance::Inside) => false,
+        }
+    }
+}
