@@ -8,6 +8,7 @@ use super::before::{Intro, Stance};
 use super::prose::{is_prose, is_sentence, split_paragraph};
 use crate::sanitizer::context::Discussed;
 use crate::sanitizer::outline::{Content, Expected, Outline};
+use crate::sanitizer::units::ascii;
 
 /// So many tags of a call in a row are debris even at the end of an unfinished sentence.
 const DEBRIS: usize = 3;
@@ -59,18 +60,16 @@ impl Case<'_> {
     /// Whether the tags stand as a model writes a call: on lines of their own, or several of them after a sentence.
     pub fn is_laid_out(&self) -> bool {
         let Outline {
-            multiline,
-            openers,
-            content,
-            ..
+            multiline, openers, ..
         } = *self.outline;
-        let has_body = matches!(
-            content,
-            Content::Open {
-                expected: Expected::Json,
-                ..
-            }
-        );
+        let has_body = matches!(self.value.first().copied().map(ascii), Some(b'{' | b'['))
+            && matches!(
+                self.outline.content,
+                Content::Open {
+                    expected: Expected::Json,
+                    ..
+                }
+            );
         let is_enough = match self.setting.stance {
             Stance::Line | Stance::Sentence => openers > 1 || has_body,
             Stance::Colon | Stance::Glued => openers > 2,
