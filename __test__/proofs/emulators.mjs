@@ -7,7 +7,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { zigFolder } from '../../scripts/cross.mjs'
-import { fromConda, run, tool } from '../../scripts/tools.mjs'
+import { cache, fromConda, run, tool } from '../../scripts/tools.mjs'
 import { fromDebian, fromNpm, fromWheel, requireSystemFile } from './tools.mjs'
 
 /** Rust's standard library imports this function, which Wine 8 lacks. */
@@ -18,6 +18,9 @@ __declspec(dllexport) int ProcessPrng(void *bytes, unsigned long long length) { 
 
 /** The folder that holds `node.exe`. Node 24 does not start in Wine 8. */
 export const windowsNode = () => fromConda('node-windows', ['--no-deps', '--platform', 'win-64', 'nodejs=22.22.2'])
+
+/** A folder that programs under Wine see on drive C. Every other folder is on drive Z. */
+export const ON_DRIVE_C = join(cache, 'wine', 'drive_c', 'users', 'Public')
 
 /** Runs Node for Windows, or another executable that is built on it. */
 export function wine(executable = join(windowsNode(), 'node.exe')) {

@@ -6,7 +6,7 @@ import { root } from '../../scripts/addon.mjs'
 import { run, tool } from '../../scripts/tools.mjs'
 import { installTools } from '../support/install.mjs'
 import { NEW_OFFICIAL } from '../support/routes.mjs'
-import { windowsNode, windowsPath, wine } from './emulators.mjs'
+import { ON_DRIVE_C, windowsNode, windowsPath, wine } from './emulators.mjs'
 import { fromWheel } from './tools.mjs'
 
 const HOST = join(root, '__test__', 'host')
@@ -42,7 +42,8 @@ export function wheelDsh(home) {
     program.write('VirtualAlloc_', at)
     writeFileSync(join(folder, name), program)
   })
-  return inHome(home, wine(join(folder, name)), [])
+  // Started on another drive, the program does not find the native modules that are packed inside it.
+  return inHome({ ...home, cwd: ON_DRIVE_C }, wine(join(folder, name)), [])
 }
 
 function inHome(home, program, before) {

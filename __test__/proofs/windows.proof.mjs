@@ -1,7 +1,7 @@
 // The tarball for every desktop under Wine, with the Windows x64 builds of Node and DSH.
 import assert from 'node:assert/strict'
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { copyFileSync, readFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { test } from 'node:test'
 import { manifest, writeManifest } from '../../scripts/manifests.mjs'
 import { assertPluginWorks, shell } from '../package/project.mjs'
@@ -45,7 +45,12 @@ for (const [route, host] of [
     const home = await createHome({ route, guard: false })
     t.after(home.remove)
     const dsh = host(home)
-    const add = (tarball) => dsh(['plugin', '--profile', 'headless', 'add', windowsPath(tarball), '--offline'])
+    const add = (tarball) => {
+      // On Windows, DSH 0.1.0 splits a path at its spaces.
+      const copy = join(home.cwd, basename(tarball))
+      copyFileSync(tarball, copy)
+      return dsh(['plugin', '--profile', 'headless', 'add', windowsPath(copy), '--offline'])
+    }
     const run = (_, task, { model }) =>
       dsh(['--profile', 'headless', task], { DEEPSEEK_API_KEY: 'scripted', DEEPSEEK_BASE_URL: model.url })
 
