@@ -1,446 +1,769 @@
-// The settings card. DSH serves this file to the browser as one classic script, which can require nothing of ours,
-// so the ranges of lib/options.json stand here again; __test__/settings/card.test.mjs keeps the two equal.
+// Generated from client/ by `node scripts/generate.mjs`. Do not edit.
+window.__ModuleLoader__.load({id:'dsh-stream-guard',factory(require){const module={};
+"use strict";var tt=Object.create;var B=Object.defineProperty;var nt=Object.getOwnPropertyDescriptor;var ot=Object.getOwnPropertyNames;var at=Object.getPrototypeOf,rt=Object.prototype.hasOwnProperty;var be=(e,n)=>()=>{try{return n||e((n={exports:{}}).exports,n),n.exports}catch(t){throw n=0,t}},st=(e,n)=>{for(var t in n)B(e,t,{get:n[t],enumerable:!0})},ye=(e,n,t,o)=>{
+if(n&&typeof n=="object"||typeof n=="function")for(let a of ot(n))!rt.call(e,a)&&a!==t&&B(e,a,{get:()=>n[a],enumerable:!(o=nt(n,a))||o.enumerable});return e};var v=(e,n,t)=>(t=e!=null?tt(at(e)):{},ye(n||!e||!e.__esModule?B(t,"default",{value:e,enumerable:!0}):t,e)),it=e=>ye(B({},"__esModule",{value:!0}),e);var $=be((Yt,Ne)=>{"use strict";var xe=["loop","leak","unfinished","call","error","other"],ke={loop:["cycle","phrase-pool","counter","drift","near-duplicate","w\
+ord-salad","markup-flood"],leak:["dsml","thinking-tags"],unfinished:["blank","announced","token-limit","stall","stuck"],call:["arguments","call-flood","call-not\
+-json"],error:["error"],other:["summary","title","guard-failure"]},Se=e=>e.split(":")[0],ut=e=>xe.find(n=>ke[n].includes(Se(e)))??"other",ct=({leftInPlace:e,action:n})=>!!e||
+["observed","passed"].includes(n),pt={observed:"observed",cut:"cut",resumed:"cut and resumed",stopped:"turn stopped",removed:"markup removed",continued:"continu\
+ed",recovered:"call recovered",retried:"retried",nudged:"nudged",passed:"let through",refused:"call refused",moved:"moved to reasoning",unfinished:"left unfinis\
+hed",redone:"asked for again"},mt={observed:"仅记录",cut:"已切断",resumed:"已切断并续跑",stopped:"已终止回合",removed:"已清除标记",continued:"\
+已续跑",recovered:"已恢复调用",retried:"已重试",nudged:"已提醒",passed:"已放行",refused:"已拦下调用",moved:"已移入思考",unfinished:"未\
+能完成",redone:"已重新生成"},gt={en:pt,zh:mt};Ne.exports={ACTIONS:gt,FAMILIES:ke,KINDS:xe,familyOf:Se,kindOf:ut,wasLeftInPlace:ct}});var _e=be((kn,ze)=>{"use strict";var xt={en:{off:"The guard is off until this is corrected.",skipped:"The guard runs without that file until it is corrected and\
+ DSH is restarted.",replaced:"The guard runs with that option's default until this is corrected."},zh:{off:"修正之前，守卫不会工作。",skipped:"修正并重启\
+ DSH 之前，守卫不使用该文件中的设置。",replaced:"修正之前，守卫使用该项的默认值。"}};function kt({file:e,message:n,stopsGuard:t,
+skipsFile:o},a){let{off:r,skipped:i,replaced:s}=xt[a];return t?`${e}: ${n}. ${r}`:`${e}: ${n}. ${o?i:s}`}ze.exports={describeFault:kt}});var Vt={};st(Vt,{apply:()=>Kt,inject:()=>qt,name:()=>C});module.exports=it(Vt);var ve=`.dsg-activity {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  gap: 8px;
+  padding: 20px 0 16px;
+}
+.dsg-activity header {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: baseline;
+  gap: 4px 10px;
+}
+.dsg-activity h3 {
+  font-size: 14px;
+  font-weight: 500;
+}
+.dsg-activity header button {
+  margin-left: auto;
+}
+.dsg-empty {
+  padding: 16px;
+  border: 1px dashed var(--line);
+  border-radius: 8px;
+  color: var(--faint);
+}
 
-/**
- * @typedef {{ path: string } & ({ type: 'boolean' | 'string' | 'strings' } | { type: 'choice', choices: string[] }
- *   | { type: 'integer' | 'number', min: number, max: number })} Field
- * @typedef {{ op: 'set' | 'unset', path: string[], value?: unknown }} Edit
- * @typedef {{ status: string, writable: boolean, value?: object, base?: object, user?: Record<string, any> }} Snapshot
- * @typedef {(key: string, parameters?: Record<string, unknown>) => string} Translate
- *
- * @typedef {object} Form The host's handle on our settings.
- * @property {() => Snapshot} getSnapshot
- * @property {(listener: () => void) => () => void} subscribe
- * @property {(key: string, value: unknown) => Promise<unknown>} set
- * @property {(key: string) => Promise<unknown>} unset
- * @property {(edits: Edit[]) => Promise<boolean | undefined>} [mutate]
- */
+.dsg-chart [data-kind="loop"] {
+  background: #4176e6;
+}
+.dsg-chart [data-kind="leak"] {
+  background: #e69f2e;
+}
+.dsg-chart [data-kind="unfinished"] {
+  background: #2aa98b;
+}
+.dsg-chart [data-kind="call"] {
+  background: #b57bdb;
+}
+.dsg-chart [data-kind="error"] {
+  background: #e0604f;
+}
+.dsg-chart [data-kind="other"] {
+  background: #8d939c;
+}
+.dsg-legend {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 2px 16px;
+  margin-bottom: 8px;
+  font-size: 12px;
+}
+.dsg-legend i {
+  display: inline-block;
+  width: 8px;
+  height: 8px;
+  margin-right: 2px;
+  border-radius: 2px;
+}
+.dsg-bars {
+  display: flex;
+  gap: 0.5%;
+  height: 96px;
+  border-top: 1px dashed var(--line);
+  border-bottom: 1px solid var(--line);
+}
+.dsg-bars > div {
+  display: flex;
+  flex: 1;
+  flex-direction: column-reverse;
+}
+.dsg-bars > div:hover {
+  background: var(--dsw-alias-interactive-bg-hover);
+}
+.dsg-bars i {
+  min-height: 2px;
+}
+.dsg-bars i:last-child {
+  border-radius: 2px 2px 0 0;
+}
+.dsg-axis {
+  display: flex;
+  justify-content: space-between;
+  margin-top: 2px;
+}
 
-Reflect.get(window, '__ModuleLoader__').load({
-  id: 'dsh-stream-guard',
-  /** @param {(name: 'react') => typeof import('react')} hostModule */
-  factory(hostModule) {
-    const { createElement: h, useCallback, useId, useState, useSyncExternalStore } = hostModule('react')
-    const NAMESPACE = 'stream-guard'
+.dsg-models {
+  width: 100%;
+  border-collapse: collapse;
+}
+.dsg-models :is(th, td) {
+  padding: 6px 0;
+  border-bottom: 1px solid var(--line);
+  vertical-align: top;
+}
+.dsg-models th {
+  font-weight: 500;
+  text-align: left;
+}
+.dsg-models .dsg-note {
+  display: block;
+  font-weight: 400;
+}
+.dsg-models td {
+  padding-left: 16px;
+  text-align: right;
+  white-space: nowrap;
+}
+.dsg-latest .dsg-incident {
+  padding: 4px 0;
+  border-bottom: 1px solid var(--line);
+}
+.dsg-latest > .dsg-button {
+  margin-top: 10px;
+}
+@container (width < 320px) {
+  .dsg-aside {
+    display: none;
+  }
+}
+`;var we=`.dsg-card {
+  border: 1px solid var(--line);
+  border-radius: 12px;
+  background: var(--paper);
+  list-style: none;
+}
+.dsg-card:hover,
+.dsg-card[data-open="true"] {
+  border-color: var(--dsw-alias-label-dimmed);
+}
+.dsg-card[data-open="true"] {
+  background: var(--dsw-alias-bg-layer-2);
+}
+.dsg-body {
+  container-type: inline-size;
+}
+.dsg-card .dsg-body {
+  margin: 0 min(16px, 5%);
+  border-top: 1px solid var(--line);
+}
+.dsg-head {
+  display: flex;
+  align-items: center;
+  gap: 12px;
+  width: 100%;
+  padding: 14px 16px;
+  border: 0;
+  border-radius: 12px;
+  background: none;
+  text-align: left;
+}
+.dsg-head strong {
+  margin-bottom: 4px;
+  font-size: 15px;
+  font-weight: 600;
+  line-height: 1.4;
+}
+.dsg-head svg {
+  flex: none;
+  color: var(--faint);
+  transition: transform 0.16s;
+}
+.dsg-head[aria-expanded="true"] svg {
+  transform: rotate(180deg);
+}
+.dsg fieldset {
+  min-width: 0;
+  margin: 0;
+  padding: 0;
+  border: 0;
+}
+.dsg h4 {
+  margin-top: 18px;
+  font-size: 12px;
+  font-weight: 500;
+  color: var(--faint);
+}
+.dsg-text {
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  min-width: 0;
+}
+.dsg-badge {
+  padding: 1px 8px;
+  border-radius: 999px;
+  font-size: 11px;
+  white-space: nowrap;
+  background: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 22%, transparent);
+}
 
-    /** @type {Field[]} */
-    const EVERYDAY = [
-      { path: 'enabled', type: 'boolean' },
-      { path: 'mode', type: 'choice', choices: ['rescue', 'cut', 'observe'] },
-      { path: 'repeater.windowSize', type: 'integer', min: 2, max: 1000 },
-      { path: 'repeater.threshold', type: 'integer', min: 2, max: 1000 },
-      { path: 'repeater.similarity', type: 'number', min: 50, max: 100 },
-      { path: 'hardStop', type: 'integer', min: 0, max: 1000 },
-      { path: 'maxConsecutiveRescues', type: 'integer', min: 0, max: 100 },
-      { path: 'dsml.enabled', type: 'boolean' },
-      { path: 'dsml.sanitize', type: 'boolean' },
-      { path: 'dsml.autoContinue', type: 'boolean' },
-    ]
-    /** @type {Field[]} */
-    const ADVANCED = [
-      { path: 'language', type: 'choice', choices: ['auto', 'zh', 'en'] },
-      { path: 'watch', type: 'choice', choices: ['both', 'reasoning', 'text'] },
-      { path: 'marker', type: 'boolean' },
-      { path: 'incidentLog', type: 'boolean' },
-      { path: 'maxContinuationsPerTurn', type: 'integer', min: 0, max: 1000 },
-      { path: 'stallCalls', type: 'integer', min: 0, max: 100 },
-      { path: 'stallMinReasoningChars', type: 'integer', min: 0, max: 1000000 },
-      { path: 'retryTemperature', type: 'number', min: 0, max: 2 },
-      { path: 'retryReasoningEffort', type: 'string' },
-      { path: 'retryRequests', type: 'integer', min: 0, max: 100 },
-      { path: 'repeater.enabled', type: 'boolean' },
-      { path: 'detector.enabled', type: 'boolean' },
-      { path: 'detector.poolWindow', type: 'integer', min: 6, max: 1000 },
-      { path: 'detector.poolMinCoverage', type: 'number', min: 0.1, max: 1 },
-      { path: 'detector.cycleMinChars', type: 'integer', min: 32, max: 1000000 },
-      { path: 'dsml.recover', type: 'boolean' },
-      { path: 'dsml.continueText', type: 'string' },
-      { path: 'dsml.maxConsecutive', type: 'integer', min: 1, max: 100 },
-      { path: 'dsml.tailCloseMinChars', type: 'integer', min: 0, max: 1000000 },
-      { path: 'dsml.retryCodes', type: 'strings' },
-      { path: 'dsml.neverCodes', type: 'strings' },
-    ]
-    const FIELDS = [...EVERYDAY, ...ADVANCED]
+/* A control drops under its label before the label gets too narrow to read. */
+.dsg-row {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: 6px 16px;
+  padding: 9px 0;
+  border-bottom: 1px solid var(--line);
+}
+.dsg-row .dsg-text {
+  flex: 1 1 160px;
+}
+/* A control that gets the focus scrolls clear of the floating bar. */
+.dsg-row > * {
+  scroll-margin-bottom: 120px;
+}
+.dsg-row label {
+  font-weight: 500;
+}
+.dsg-columns {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(min(100%, 320px), 1fr));
+  column-gap: 32px;
+}
+.dsg-advanced > summary {
+  padding: 12px 0;
+  border-bottom: 1px solid var(--line);
+  border-radius: 0;
+  font-weight: 500;
+}
+.dsg-input {
+  width: 160px;
+  max-width: 100%;
+  height: 34px;
+  padding: 0 12px;
+  border: 1px solid var(--line);
+  border-radius: 8px;
+  background: var(--paper);
+}
+select.dsg-input {
+  padding: 0 8px;
+}
+textarea.dsg-input {
+  width: 100%;
+  height: 74px;
+  padding: 6px 12px;
+  resize: vertical;
+}
+.dsg-input[aria-invalid="true"] {
+  border-color: var(--alarm);
+  outline-color: var(--alarm);
+}
 
-    // A text, or a label and its hint.
-    const ENGLISH = {
-      title: ['Stream guard', 'Cuts loops and leaked DSML markup, then carries on.'],
-      enabled: ['Guard responses', 'Type /guard off in a chat to pause it for that session alone.'],
-      mode: ['Mode', 'Observe records what it finds and changes nothing.'],
-      'repeater.windowSize': ['Window (lines)', 'How many recent lines are compared.'],
-      'repeater.threshold': ['Threshold (lines)', 'How many near-duplicate lines make a loop.'],
-      'repeater.similarity': ['Similarity (%)', 'The share of characters that duplicates have in common.'],
-      hardStop: ['Hard stop', 'End the turn at this many loops in a session; 0 is off.'],
-      maxConsecutiveRescues: ['Rescue limit', 'Rescues in a row before the turn is ended.'],
-      'dsml.enabled': ['Handle DSML leaks', 'Looks for leaked tool calls, and retries failed requests.'],
-      'dsml.sanitize': ['Remove leaked markup', 'Code and quotations are left alone.'],
-      'dsml.autoContinue': ['Continue automatically', 'After a lost tool call or a failed request.'],
-      language: ['Language of notices', 'Automatic follows DSH, then the language that you write in.'],
-      watch: ['Look for loops in', 'Leaked markup is looked for everywhere.'],
-      marker: ['Mark each cut', 'Leaves one line where text was cut.'],
-      incidentLog: ['Keep an incident log', 'Saves removed text on the computer that runs DSH.'],
-      maxContinuationsPerTurn: ['Continuations per turn', 'Rescues, continuations and retries together.'],
-      stallCalls: ['Stalled calls', 'Reasoning-only calls in a row before a nudge; 0 is off.'],
-      stallMinReasoningChars: ['Stall length (characters)', 'Shorter reasoning is no stall.'],
-      retryTemperature: ['Temperature after a rescue', 'From 0 to 2. Blank leaves it unchanged.'],
-      retryReasoningEffort: ['Reasoning effort after a rescue', 'Skipped if the model does not offer it.'],
-      retryRequests: ['Requests with those two values', 'Then the earlier values return.'],
-      'repeater.enabled': ['Find near-duplicate lines', 'Uses the window, threshold and similarity.'],
-      'detector.enabled': ['Find other loops', 'Phrase pools, exact cycles and more, whatever the line breaks.'],
-      'detector.poolWindow': ['Pool window (phrases)', 'How many recent phrases are examined.'],
-      'detector.poolMinCoverage': ['Pool coverage', 'The share of those phrases that must recur.'],
-      'detector.cycleMinChars': ['Cycle length (characters)', 'How much text an exact cycle must cover.'],
-      'dsml.recover': ['Run leaked calls', 'Runs a complete leaked call instead of asking for it again.'],
-      'dsml.continueText': ['Continue with', 'Blank uses the built-in text.'],
-      'dsml.maxConsecutive': ['Continuation limit', 'Continuations or retries in a row.'],
-      'dsml.tailCloseMinChars': ['Short answer (characters)', 'Below this, leaked closing tags mean a lost call.'],
-      'dsml.retryCodes': ['Errors to retry', 'Error codes, separated by commas.'],
-      'dsml.neverCodes': ['Errors never to retry', 'These win over the list above.'],
-      'mode=rescue': 'Cut and resume',
-      'mode=cut': 'Cut only',
-      'mode=observe': 'Observe',
-      'language=auto': 'Automatic',
-      'language=zh': '中文',
-      'language=en': 'English',
-      'watch=both': 'Everything',
-      'watch=reasoning': 'Reasoning',
-      'watch=text': 'Text',
-      advanced: 'Advanced',
-      apply: 'Apply',
-      restore: 'Restore defaults',
-      unsaved: 'Unsaved',
-      saved: 'Saved. In force from the next request.',
-      failed: 'DSH did not save this. Check that it is running, then try again.',
-      invalid: 'Correct first: {fields}',
-      readOnly: 'These settings are read-only here.',
-      unavailable: 'The settings are not available. Check that the plugin is switched on.',
-      integer: 'Enter a whole number from {min} to {max}.',
-      number: 'Enter a number from {min} to {max}.',
-      pastWindow: 'The threshold cannot be reached in a window of {size} lines.',
-    }
-    /** @type {typeof ENGLISH} */
-    const CHINESE = {
-      title: ['输出守卫', '切断复读循环，清除泄漏的 DSML 标记，并让回合继续。'],
-      enabled: ['启用守卫', '在对话中输入 /guard off，可只在该会话暂停。'],
-      mode: ['模式', '“仅观察”只记录发现，不作任何改动。'],
-      'repeater.windowSize': ['检测窗口（行）', '比较最近多少行。'],
-      'repeater.threshold': ['触发阈值（行）', '出现多少行近似重复即算循环。'],
-      'repeater.similarity': ['相似度（%）', '两行共有的字符达到此比例即算重复。'],
-      hardStop: ['硬停次数', '同一会话出现这么多次循环即终止回合；0 为关闭。'],
-      maxConsecutiveRescues: ['连续救援上限', '连续救援超过此次数即终止回合。'],
-      'dsml.enabled': ['处理 DSML 泄漏', '查找泄漏的工具调用，并重试失败的请求。'],
-      'dsml.sanitize': ['清除泄漏的标记', '代码和引用保持原样。'],
-      'dsml.autoContinue': ['自动续跑', '用于工具调用丢失或请求失败之后。'],
-      language: ['提示语言', '“自动”先跟随 DSH，其次跟随你输入的语言。'],
-      watch: ['循环检测范围', '不影响对泄漏标记的检测。'],
-      marker: ['标注切断处', '在删去文字的位置留一行说明。'],
-      incidentLog: ['记录事件日志', '把删去的文字保存在运行 DSH 的电脑上。'],
-      maxContinuationsPerTurn: ['每回合续跑上限', '救援、续跑与重试合计。'],
-      stallCalls: ['空转次数', '连续这么多次只思考不产出即提醒模型；0 为关闭。'],
-      stallMinReasoningChars: ['空转长度（字符）', '更短的思考不算空转。'],
-      retryTemperature: ['救援后的温度', '0 到 2；留空则不改。'],
-      retryReasoningEffort: ['救援后的推理强度', '模型不支持时自动跳过。'],
-      retryRequests: ['使用以上两项的请求数', '之后恢复原值。'],
-      'repeater.enabled': ['检测近似重复行', '使用检测窗口、触发阈值与相似度。'],
-      'detector.enabled': ['检测其他循环', '短句轮转、逐字周期等，与换行无关。'],
-      'detector.poolWindow': ['短句窗口（句）', '检查最近多少个短句。'],
-      'detector.poolMinCoverage': ['短句覆盖率', '其中反复出现的短句须达到的比例。'],
-      'detector.cycleMinChars': ['周期长度（字符）', '逐字重复至少须覆盖多少字符。'],
-      'dsml.recover': ['执行泄漏的调用', '直接执行完整的泄漏调用，而不是让模型重发。'],
-      'dsml.continueText': ['续跑用语', '留空则使用内置用语。'],
-      'dsml.maxConsecutive': ['续跑与重试上限', '最多连续续跑或重试几次。'],
-      'dsml.tailCloseMinChars': ['短回答（字符）', '回答短于此值且泄漏了闭合标签，即视为调用丢失。'],
-      'dsml.retryCodes': ['重试的错误', '错误码，以逗号分隔。'],
-      'dsml.neverCodes': ['永不重试的错误', '优先于上一项。'],
-      'mode=rescue': '切断并续跑',
-      'mode=cut': '仅切断',
-      'mode=observe': '仅观察',
-      'language=auto': '自动',
-      'language=zh': '中文',
-      'language=en': 'English',
-      'watch=both': '思考与正文',
-      'watch=reasoning': '思考',
-      'watch=text': '正文',
-      advanced: '高级',
-      apply: '应用',
-      restore: '恢复默认',
-      unsaved: '未保存',
-      saved: '已保存，从下一次请求起生效。',
-      failed: 'DSH 未能保存。请确认它仍在运行，然后重试。',
-      invalid: '请先修正：{fields}',
-      readOnly: '此处的设置为只读。',
-      unavailable: '暂时无法读取设置。请确认插件已开启。',
-      integer: '请填写 {min} 到 {max} 之间的整数。',
-      number: '请填写 {min} 到 {max} 之间的数。',
-      pastWindow: '窗口只有 {size} 行，永远达不到此阈值。',
-    }
+/* Off is an outline, which shows on any ground. */
+.dsg [role="switch"] {
+  flex: none;
+  width: 36px;
+  height: 20px;
+  padding: 3px;
+  border: 1px solid var(--faint);
+  border-radius: 10px;
+  corner-shape: round;
+  appearance: none;
+}
+.dsg [role="switch"]::before {
+  content: "";
+  display: block;
+  width: 12px;
+  height: 12px;
+  border-radius: 50%;
+  corner-shape: round;
+  background: var(--faint);
+  transition: transform 0.16s;
+}
+.dsg [role="switch"]:checked {
+  border-color: var(--ink);
+  background: var(--ink);
+}
+.dsg [role="switch"]:checked::before {
+  background: var(--paper);
+  transform: translateX(16px) scale(1.3);
+}
 
-    // The colours are the host's, so both themes follow it.
-    const STYLE = `
-      .dsg { --line: var(--dsw-alias-border-l2); --ink: var(--dsw-alias-label-primary);
-        --faint: var(--dsw-alias-label-tertiary); --paper: var(--dsw-alias-bg-layer-3);
-        --alarm: var(--dsw-alias-state-error-primary); color: var(--ink); font-size: 13px; line-height: 1.5 }
-      .dsg :where(button, input, select, textarea) { font: inherit; color: inherit; box-sizing: border-box; margin: 0 }
-      .dsg :where(button, summary, select, [role=switch]) { cursor: pointer }
-      .dsg :focus-visible { outline: 2px solid var(--dsw-alias-brand-primary); outline-offset: -1px }
-      .dsg :where(button, input, select, textarea):disabled { opacity: .4; cursor: default }
-      .dsg fieldset { border: 0; margin: 0; padding: 0; min-width: 0 }
-      li.dsg { list-style: none; border: 1px solid var(--line); border-radius: 12px; background: var(--paper) }
-      li.dsg:hover, li.dsg[data-open=true] { border-color: var(--dsw-alias-label-dimmed) }
-      li.dsg[data-open=true] { background: var(--dsw-alias-bg-layer-2) }
-      li.dsg form { margin: 0 16px; border-top: 1px solid var(--line) }
-      .dsg-head { display: flex; align-items: center; gap: 12px; width: 100%; padding: 14px 16px; border: 0;
-        border-radius: 12px; background: none; text-align: left }
-      .dsg-head strong { font-size: 15px; font-weight: 600; line-height: 1.4; margin-bottom: 4px }
-      .dsg-head svg { color: var(--faint); flex: none; transition: transform .16s }
-      .dsg-head[aria-expanded=true] svg { transform: rotate(180deg) }
-      .dsg-text { display: flex; flex-direction: column; flex: 1; min-width: 0 }
-      .dsg-faint { color: var(--faint) }
-      .dsg-badge { padding: 1px 8px; border-radius: 999px; font-size: 11px; white-space: nowrap;
-        color: var(--dsw-alias-label-secondary); background: var(--dsw-alias-bg-module-platform) }
-      .dsg-row { display: flex; align-items: center; gap: 6px 16px; padding: 9px 0; border-bottom: 1px solid var(--line) }
-      .dsg-row[data-type=strings] { flex-direction: column; align-items: stretch }
-      .dsg label, .dsg summary { font-weight: 500 }
-      .dsg summary { padding: 12px 0; border-bottom: 1px solid var(--line) }
-      .dsg-note { font-size: 12px; color: var(--faint) }
-      .dsg-note[data-alarm=true] { color: var(--alarm) }
-      .dsg-input { width: 160px; height: 34px; padding: 0 12px; flex: none; border: 1px solid var(--line);
-        border-radius: 8px; background: var(--paper) }
-      select.dsg-input { padding: 0 8px }
-      textarea.dsg-input { width: 100%; height: 74px; padding: 6px 12px; resize: vertical }
-      .dsg-input[aria-invalid=true] { border-color: var(--alarm); outline-color: var(--alarm) }
-      .dsg [role=switch] { appearance: none; width: 36px; height: 20px; padding: 2px; flex: none; border-radius: 10px;
-        background: var(--dsw-alias-label-dimmed); outline-offset: 2px }
-      .dsg [role=switch]::before { content: ''; display: block; width: 16px; height: 16px; border-radius: 50%;
-        background: var(--paper); transition: transform .16s }
-      .dsg [role=switch]:checked { background: var(--ink) }
-      .dsg [role=switch]:checked::before { transform: translateX(16px) }
-      .dsg-foot { display: flex; align-items: center; gap: 8px; padding: 12px 0 }
-      .dsg-foot .dsg-note { flex: 1 }
-      .dsg-foot button { padding: 5px 14px; flex: none; border: 1px solid var(--line); border-radius: 8px; background: none }
-      .dsg-foot [type=submit] { border-color: transparent; background: var(--ink); color: var(--paper) }`
+.dsg fieldset.dsg-foot {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  justify-content: end;
+  gap: 8px;
+  padding: 12px 0;
+}
+/* It floats, since the host's page has padding under it that a flush bar would leave showing. */
+.dsg fieldset.dsg-foot[data-sticky="true"] {
+  position: sticky;
+  bottom: 0;
+  margin-top: 6px;
+  padding: 8px 8px 8px 14px;
+  border: 1px solid var(--line);
+  border-radius: 12px;
+  background: var(--paper);
+  box-shadow: 0 4px 16px #0002;
+}
+.dsg-foot [role="status"] {
+  flex: 1 1 160px;
+}
+.dsg-foot [type="submit"] {
+  border-color: transparent;
+  background: var(--ink);
+  color: var(--paper);
+}
+`;var b=v(require("react"));var p=v(require("react"));var h=v(require("react")),_=v($());var D=require("react");function K(e){let n=new Set,t=()=>e;function o(a){return n.add(a),()=>{n.delete(a)}}return{get:t,useValue:()=>(0,D.useSyncExternalStore)(
+o,t),set(a){e=a;for(let r of n)r()}}}function I(e){let[n,t]=(0,D.useState)({});return(0,D.useEffect)(()=>{let o=!0;return e().then(a=>o&&t({value:a}),a=>o&&t({error:a})),
+()=>{o=!1}},[e]),n}var oe=v($(),1);var Te={tag:"en",title:["Stream guard","Cuts loops and leaked DSML markup, then carries on."],enabled:["Guard responses","Type /guard off in a chat to pause it \
+for that session alone."],mode:["Mode","Observe records what it finds and changes nothing."],"repeater.windowSize":["Window (lines)","How many recent lines are \
+compared; at least the threshold."],"repeater.threshold":["Threshold (lines)","How many near-duplicate lines make a loop."],"repeater.similarity":["Similarity (\
+%)","The share of characters that duplicates have in common."],hardStop:["Hard stop","End the turn at this many loops in a session; 0 is off."],maxConsecutiveRescues:[
+"Rescue limit","Rescues in a row before the turn is ended."],"dsml.enabled":["Leaked markup","Tool calls that come out as DSML text."],"dsml.sanitize":["Remove \
+leaked markup","Code and quotations are left alone."],"dsml.autoContinue":["Continue automatically","After a lost call, an early stop or a failed request."],language:[
+"Language of notices","Automatic follows DSH, then the language that you write in."],watch:["Look for loops in","Leaked markup is looked for everywhere."],marker:[
+"Mark each cut","Leaves one line where text was cut."],incidentLog:["Keep an incident log","Saves removed text on the computer that runs DSH."],maxContinuationsPerTurn:[
+"Continuations per turn","Rescues, continuations and retries together."],stallCalls:["Stalled calls","Reasoning-only calls in a row before a nudge; 0 is off."],
+stallMinReasoningChars:["Stall length (characters)","Shorter reasoning is no stall."],retryTemperature:["Temperature after a rescue","From 0 to 2. Blank leaves \
+it unchanged."],retryReasoningEffort:["Reasoning effort after a rescue","Skipped if the model does not offer it."],retryRequests:["Requests with those two value\
+s","Then the earlier values return."],"repeater.enabled":["Find near-duplicate lines","Uses the window, threshold and similarity."],"detector.enabled":["Find ot\
+her loops","Phrase pools, exact cycles and more, whatever the line breaks."],"detector.poolWindow":["Pool window (phrases)","How many recent phrases are examine\
+d."],"detector.poolMinCoverage":["Pool coverage","The share of those phrases that must recur."],"detector.cycleMinChars":["Cycle length (characters)","How much \
+text an exact cycle must cover."],"dsml.recover":["Run leaked calls","Runs a complete leaked call instead of asking for it again."],"dsml.continueText":["Contin\
+ue with","Blank uses the built-in text."],"dsml.maxConsecutive":["Continuation limit","Continuations or retries in a row."],"dsml.tailCloseMinChars":["Short ans\
+wer (characters)","Below this, leaked closing tags mean a lost call."],"dsml.retryCodes":["Errors to retry","Error codes, separated by commas."],"dsml.neverCode\
+s":["Errors never to retry","These win over the list above."],loops:["Loops","Text that keeps repeating itself."],"dsml.thinkingTags":["Thinking in the answer",
+"A leading <thinking> block moves to the reasoning."],"unfinished.enabled":["Unfinished replies","Blank, only announced, or at the token limit."],"toolCalls.ena\
+bled":["Broken tool calls","Arguments that loop or end in markup do not run."],"stuck.enabled":["Stuck tasks","Step after step that brings nothing new."],"compa\
+ction.enabled":["Summaries and titles","Checked before they are kept."],"stuck.stopAfter":["Stuck steps before a stop","Steps with nothing new; 0 only nudges."],
+"mode=rescue":"Cut and resume","mode=cut":"Cut only","mode=observe":"Observe","language=auto":"Automatic","language=zh":"中文","language=en":"English","watch=\
+both":"Everything","watch=reasoning":"Reasoning","watch=text":"Text",advanced:"Advanced",apply:"Apply",restore:"Restore defaults",unsaved:"Unsaved",saved:"Saved\
+. In force from the next request.",failed:"DSH did not save this. Check that it is running, then try again.",invalid:"Correct first: {fields}",readOnly:"These s\
+ettings are read-only here.",unavailable:"The settings are not available. Check that the plugin is switched on.",integer:"Enter a whole number from {min} to {ma\
+x}.",number:"Enter a number from {min} to {max}.",handled:"What it handles","group.general":"General","group.loops":"Finding loops","group.leaks":"Leaked markup\
+ and failed requests","group.limits":"Rescues and limits",discard:"Discard",pending:"Not saved yet.",saving:"Saving…",restoring:"The defaults are filled in. A\
+pply saves them.",restored:"These are the defaults already.","failed.refused":"DSH did not save this. Check that {file} is valid YAML and can be written.",needsDsml:"\
+Has no effect while Leaked markup is off.",notSaved:"Not saved: {reason}",unreachable:"The incident log cannot be read: {reason}","health.binary":"The guard can\
+not run. {reason}","health.unreadable":"DSH cannot read {file}: {message}. Nothing can be saved until that is corrected.","health.home":"The stream-guard row in\
+ {source} overrides this page. Change the settings there, or remove that row.","health.overlay":"DSH was started with --patch, and the stream-guard row in that \
+file overrides this page. Change the settings there.",activity:"Last 30 days","activity.total":"{count} incident|{count} incidents","activity.empty":"Nothing ha\
+s needed the guard. What it cuts, removes or retries will appear here, with the text. To see what it would do without changing any reply, set Mode to Observe.",
+"activity.guardOff":"The guard is off, so nothing is recorded. Switch it on and set Mode to Observe to see what it would do.","activity.logOff":"The incident lo\
+g is off, so new incidents do not appear here. It is switched on under Advanced.","activity.unwritten":"{count} could not be written to the log: {reason}","acti\
+vity.models":"By model","activity.latest":"Latest","activity.file":"Incident log: {file}",refresh:"Refresh",today:"Today",unknownModel:"Unknown model",showLatest:"\
+Show the latest {count}",showFewer:"Show fewer","kind.loop":"Loops","kind.leak":"Leaked markup","kind.unfinished":"Unfinished or stuck","kind.call":"Broken call\
+s","kind.error":"Failed requests","kind.other":"Other",did:"Stream guard: {deeds}","did.cut":"cut {count} loop|cut {count} loops","did.removed":"removed leaked \
+markup|removed leaked markup {count} times","did.lostCall":"asked again for {count} lost call|asked again for {count} lost calls","did.continued":"continued {co\
+unt} unfinished reply|continued {count} unfinished replies","did.recovered":"ran {count} leaked call|ran {count} leaked calls","did.refused":"refused {count} ca\
+ll|refused {count} calls","did.nudged":"nudged the model|nudged the model {count} times","did.retried":"retried a failed request|retried a failed request {count\
+} times","did.moved":"moved thinking out of the answer|moved thinking out of {count} answers","did.redone":"asked for a summary again|asked for a summary again \
+{count} times","did.observed":"found {count} problem and changed nothing|found {count} problems and changed nothing","did.passed":"let {count} problem through|l\
+et {count} problems through","did.stopped":"stopped this turn","did.unfinished":"the model did not finish this reply","did.subagentEnded":"{count} subagent did \
+not finish|{count} subagents did not finish",dispute:"This was not a loop","dispute.done":"This repetition is let through for the rest of the session. Ask again\
+ to get all of it.","dispute.undo":"Undo",retry:"The request failed ({code}). Stream guard is trying again: {attempt}/{attempts}","retry.wait":"· in {seconds} s",
+inReasoning:"in reasoning",inSubagent:"in a subagent","text.removed":"Removed {count} character:|Removed {count} characters:","text.found":"Found {count} charac\
+ter, and left it in place:|Found {count} characters, and left them in place:","text.more":"… and {count} more character.|… and {count} more characters.","te\
+xt.gone":"The text is no longer in the log.","rule.cycle":["Loop","The same text came again and again."],"rule.phrase-pool":["Loop","A few filler phrases kept t\
+aking turns."],"rule.counter":["Loop","The same words kept coming, with only a number counting on."],"rule.drift":["Loop","The text kept rewording itself and sa\
+id nothing new."],"rule.near-duplicate":["Loop","Nearly the same line came many times."],"rule.word-salad":["Word salad","The text fell apart into unrelated wor\
+ds."],"rule.markup-flood":["Flood of markup","Tool-call tags kept coming, with no answer."],"rule.dsml":["Leaked markup","Markup that is meant for DSH came out \
+in the text."],"rule.dsml:invoke-block":["Leaked call","The model wrote a tool call as text, where DSH does not run it."],"rule.dsml:truncated":["Leaked call","\
+The text ended in the middle of a tool call."],"rule.dsml:tail-close":["Leaked markup","The text ended in the closing tags of a tool call."],"rule.thinking-tags":[
+"Thinking in the answer","The answer began with a block of thinking."],"rule.blank":["Blank reply","The reply had no answer and no tool call."],"rule.announced":[
+"Action only announced","The model said what it would do, and stopped."],"rule.token-limit":["Token limit","The reply was cut off by the limit on its length."],
+"rule.stall":["Only reasoning","Several replies in a row held reasoning and nothing else."],"rule.stuck":["Stuck","Step after step brought nothing new."],"rule.\
+arguments":["Broken tool call","Its arguments looped, or ended in leaked markup."],"rule.call-flood":["Flood of tool calls","One reply kept making the same call\
+s."],"rule.call-not-json":["Broken tool call","Its arguments were not valid JSON."],"rule.summary":["Faulty summary","A summary that was to replace the history \
+looped, or held markup."],"rule.title":["Faulty title","The session's title looped, or held markup."],"rule.error":["Failed request ({detail})","The request fai\
+led, and DSH was not going to send it again."],"rule.guard-failure":["Fault in the guard","The guard itself failed, so the reply went through as it was."]};var Ce={tag:"zh",title:["输出守卫","切断复读循环，清除泄漏的 DSML 标记，并让回合继续。"],enabled:["启用守卫","在对话中输入 /guard off，可只\
+在该会话暂停。"],mode:["模式","“仅观察”只记录发现，不作任何改动。"],"repeater.windowSize":["检测窗口（行）","比较最近多少行；小于触发阈值时\
+按阈值计。"],"repeater.threshold":["触发阈值（行）","出现多少行近似重复即算循环。"],"repeater.similarity":["相似度（%）","两行共有的字符\
+达到此比例即算重复。"],hardStop:["硬停次数","同一会话出现这么多次循环即终止回合；0 为关闭。"],maxConsecutiveRescues:["连续救援上限",
+"连续救援超过此次数即终止回合。"],"dsml.enabled":["泄漏的标记","以 DSML 文字形式漏出来的工具调用。"],"dsml.sanitize":["清除泄漏的标记",
+"代码和引用保持原样。"],"dsml.autoContinue":["自动续跑","用于调用丢失、提前停下或请求失败之后。"],language:["提示语言","“自动\
+”先跟随 DSH，其次跟随你输入的语言。"],watch:["循环检测范围","不影响对泄漏标记的检测。"],marker:["标注切断处","在删去文字的位置留一\
+行说明。"],incidentLog:["记录事件日志","把删去的文字保存在运行 DSH 的电脑上。"],maxContinuationsPerTurn:["每回合续跑上限","救援、续\
+跑与重试合计。"],stallCalls:["空转次数","连续这么多次只思考不产出即提醒模型；0 为关闭。"],stallMinReasoningChars:["空转长度（字符）",
+"更短的思考不算空转。"],retryTemperature:["救援后的温度","0 到 2；留空则不改。"],retryReasoningEffort:["救援后的推理强度","模型不支持\
+时自动跳过。"],retryRequests:["使用以上两项的请求数","之后恢复原值。"],"repeater.enabled":["检测近似重复行","使用检测窗口、触发阈值与相似度。"],
+"detector.enabled":["检测其他循环","短句轮转、逐字周期等，与换行无关。"],"detector.poolWindow":["短句窗口（句）","检查最近多少个短句。"],
+"detector.poolMinCoverage":["短句覆盖率","其中反复出现的短句须达到的比例。"],"detector.cycleMinChars":["周期长度（字符）","逐字重复至少须覆\
+盖多少字符。"],"dsml.recover":["执行泄漏的调用","直接执行完整的泄漏调用，而不是让模型重发。"],"dsml.continueText":["续跑用语",
+"留空则使用内置用语。"],"dsml.maxConsecutive":["续跑与重试上限","最多连续续跑或重试几次。"],"dsml.tailCloseMinChars":["短回答（字符）",
+"回答短于此值且泄漏了闭合标签，即视为调用丢失。"],"dsml.retryCodes":["重试的错误","错误码，以逗号分隔。"],"dsml.neverCodes":[
+"永不重试的错误","优先于上一项。"],loops:["复读循环","不断重复自己的文字。"],"dsml.thinkingTags":["混入正文的思考","把开头的 <thi\
+nking> 块移回思考区。"],"unfinished.enabled":["没说完的回复","空白回复、只说不做，或达到输出上限。"],"toolCalls.enabled":["损坏的工具调\
+用","参数复读或夹带标记的调用不会执行。"],"stuck.enabled":["原地打转的任务","一步接一步，却没有任何新进展。"],"compactio\
+n.enabled":["摘要与标题","先检查，再保存。"],"stuck.stopAfter":["打转多少步后终止","没有新进展的步数；0 为只提醒。"],"mode=re\
+scue":"切断并续跑","mode=cut":"仅切断","mode=observe":"仅观察","language=auto":"自动","language=zh":"中文","language=en":"English","watch=both":"\
+思考与正文","watch=reasoning":"思考","watch=text":"正文",advanced:"高级",apply:"应用",restore:"恢复默认",unsaved:"未保存",saved:"已保存，从下一次请求起\
+生效。",failed:"DSH 未能保存。请确认它仍在运行，然后重试。",invalid:"请先修正：{fields}",readOnly:"此处的设置为只读。",unavailable:"\
+暂时无法读取设置。请确认插件已开启。",integer:"请填写 {min} 到 {max} 之间的整数。",number:"请填写 {min} 到 {max} 之间的数。",
+handled:"处理哪些问题","group.general":"常规","group.loops":"循环检测","group.leaks":"泄漏的标记与失败的请求","group.limits":"救援与上限",
+discard:"放弃更改",pending:"尚未保存。",saving:"正在保存…",restoring:"已填入默认值，点击“应用”后才会保存。",restored:"当前已是默认\
+值。","failed.refused":"DSH 未能保存。请确认 {file} 是有效的 YAML，并且可以写入。",needsDsml:"“泄漏的标记”关闭时不起作用。",
+notSaved:"未保存：{reason}",unreachable:"无法读取事件日志：{reason}","health.binary":"守卫无法运行。{reason}","health.unreadable":"DSH 无法读取 \
+{file}：{message}。修正之前无法保存。","health.home":"{source} 中的 stream-guard 行覆盖了本页的设置。请在该文件中修改，或删除该行。",
+"health.overlay":"DSH 启动时带有 --patch，该文件中的 stream-guard 行覆盖了本页的设置。请在该文件中修改。",activity:"最近 30 天",
+"activity.total":"{count} 起事件","activity.empty":"还没有需要守卫出手的情况。它切断、清除或重试的内容都会连同原文显示在这里。如果只想看看它会做什么而不改动回复，请把模式设为“仅观察”。",
+"activity.guardOff":"守卫已关闭，因此没有记录。开启它并把模式设为“仅观察”，即可看看它会做什么。","activity.logOff":"事件日志\
+已关闭，新的事件不会显示在这里。可在“高级”中开启。","activity.unwritten":"有 {count} 起未能写入日志：{reason}","activity.mo\
+dels":"按模型","activity.latest":"最近的事件","activity.file":"事件日志：{file}",refresh:"刷新",today:"今天",unknownModel:"未知模型",showLatest:"\
+显示最近 {count} 起",showFewer:"收起","kind.loop":"复读循环","kind.leak":"泄漏的标记","kind.unfinished":"未完成或打转","kind.call":"损坏的调用",
+"kind.error":"失败的请求","kind.other":"其他",did:"输出守卫：{deeds}","did.cut":"切断 {count} 处循环","did.removed":"清除 {count} 处泄漏的标记",
+"did.lostCall":"要求重发 {count} 次丢失的调用","did.continued":"续跑 {count} 次没说完的回复","did.recovered":"执行 {count} 次泄漏的调用",
+"did.refused":"拦下 {count} 次调用","did.nudged":"提醒模型 {count} 次","did.retried":"重试失败的请求 {count} 次","did.moved":"把 {count} 处思考移出正\
+文","did.redone":"重新生成摘要 {count} 次","did.observed":"发现 {count} 处问题，未作改动","did.passed":"放行 {count} 处问题","did.stopped":"\
+终止了本回合","did.unfinished":"模型没有完成这次回复","did.subagentEnded":"{count} 个子代理未能完成",dispute:"这不是循环","dispute.\
+done":"本会话此后会放行这段重复。再问一次即可得到完整内容。","dispute.undo":"撤销",retry:"请求失败（{code}）。输出守卫正在重试：{attempt}/{attempts}",
+"retry.wait":"· {seconds} 秒后",inReasoning:"位于思考",inSubagent:"位于子代理","text.removed":"删除了 {count} 个字符：","text.found":"发现 {cou\
+nt} 个字符，未作改动：","text.more":"……其后还有 {count} 个字符。","text.gone":"这段文字已不在日志中。","rule.cycle":["循环","同\
+一段文字一遍又一遍地出现。"],"rule.phrase-pool":["循环","几句空话反复轮转。"],"rule.counter":["循环","同样的话不断出现，只有数字在递增。"],
+"rule.drift":["循环","文字不断换着说法重复，没有新内容。"],"rule.near-duplicate":["循环","几乎相同的行出现了很多次。"],"rule.w\
+ord-salad":["胡言乱语","文字散成了互不相干的词。"],"rule.markup-flood":["标记泛滥","工具调用的标签不断涌出，却没有正文。"],
+"rule.dsml":["泄漏的标记","本应交给 DSH 的标记混进了文字。"],"rule.dsml:invoke-block":["泄漏的调用","模型把工具调用写成了文字，DSH 不会执行它。"],
+"rule.dsml:truncated":["泄漏的调用","文字在工具调用写到一半时结束了。"],"rule.dsml:tail-close":["泄漏的标记","文字以工具调用的闭合标签结尾。"],
+"rule.thinking-tags":["混入正文的思考","正文以一段思考开头。"],"rule.blank":["空白回复","回复里既没有正文，也没有工具调用。"],
+"rule.announced":["只说不做","模型说了要做什么，然后就停下了。"],"rule.token-limit":["达到输出上限","回复因长度上限而中断。"],
+"rule.stall":["只思考不产出","连续几次回复都只有思考。"],"rule.stuck":["原地打转","一步接一步，却没有任何新进展。"],"rule.a\
+rguments":["损坏的工具调用","它的参数陷入循环，或以泄漏的标记结尾。"],"rule.call-flood":["工具调用泛滥","一次回复里不断发出相同的调用。"],
+"rule.call-not-json":["损坏的工具调用","它的参数不是有效的 JSON。"],"rule.summary":["有问题的摘要","用来替换历史记录的摘要陷入循环，或夹带标记。"],
+"rule.title":["有问题的标题","会话标题陷入循环，或夹带标记。"],"rule.error":["请求失败（{detail}）","请求失败了，而 DSH 不会再重发。"],
+"rule.guard-failure":["守卫自身出错","守卫出错了，回复已原样放行。"]};function Ee(e,n){let t=Object.entries(e).flatMap(([o,a])=>[a].flat().map((r,i)=>[i===0?o:`${o}.hint`,r]));return Object.fromEntries([...t,...Object.entries(n).map(
+([o,a])=>[`action.${o}`,a])])}var ae={en:Ee(Te,oe.ACTIONS.en),zh:Ee(Ce,oe.ACTIONS.zh)},z=e=>Object.hasOwn(ae.en,e);function O(e,n,t){let[o,a=o]=e(n,{count:t.toLocaleString(
+e("tag"))}).split("|");return t===1?o:a}function ht({incident:e,call:n,t}){let{time:o,session:a,rule:r,removedChars:i}=e,{value:s,error:d}=I((0,h.useCallback)(()=>n("text",{time:o,session:a,rule:r,removedChars:i}),
+[n,o,a,r,i])),u=O(t,(0,_.wasLeftInPlace)(e)?"text.found":"text.removed",i);return h.default.createElement(h.default.Fragment,null,h.default.createElement("p",null,
+u),d&&h.default.createElement("p",{className:"dsg-alarm"},t("unreachable",{reason:d.message})),s===null&&h.default.createElement("p",null,t("text.gone")),s&&h.default.
+createElement("pre",{tabIndex:0},s),s&&s.length<i&&h.default.createElement("p",null,O(t,"text.more",i-s.length)))}function ft({rule:e},n){let t=[`rule.${e}`,`ru\
+le.${(0,_.familyOf)(e)}`].find(z);if(!t)return{title:e};let o=e.slice((0,_.familyOf)(e).length+1);return{title:n(t,{detail:o}),why:n(`${t}.hint`,{detail:o})}}function V({
+incident:e,startsOpen:n=!1,aside:t,call:o,t:a,children:r}){let[i,s]=(0,h.useState)(n),{rule:d,action:u,kind:l,root:f,sample:c,attempt:m,attempts:T,removedChars:E}=e,
+{title:A,why:N}=ft(e,a),j=[z(`action.${u}`)?a(`action.${u}`):u,m&&T&&`${m}/${T}`,l==="reasoning"&&a("inReasoning"),f&&a("inSubagent")];return h.default.createElement(
+"details",{className:"dsg-incident",open:i,onToggle:ne=>s(ne.currentTarget.open)},h.default.createElement("summary",{className:"dsg-fold"},h.default.createElement(
+"span",null,h.default.createElement("b",null,A)," ",j.filter(Boolean).join(" · ")),t&&h.default.createElement("span",{className:"dsg-aside"},t)),i&&h.default.createElement(
+"div",{className:"dsg-incident-body"},h.default.createElement("p",null,N," ",h.default.createElement("code",null,d)),c&&!E&&h.default.createElement("pre",null,c),
+E>0&&h.default.createElement(ht,{incident:e,call:o,t:a}),r))}var x=v(require("react"));var G=v($(),1),Oe=30;function re(e=new Date){let n=(t,o)=>new Date(e.getFullYear(),e.getMonth(),e.getDate()-Oe+1+o).getTime();return Array.from({length:Oe+1},n)}
+function M(...e){let n=e.flatMap(a=>Object.entries(a)),t=a=>a.reduce((r,[,i])=>r+i,0);return{kinds:G.KINDS.map(a=>({kind:a,count:t(n.filter(([r])=>(0,G.kindOf)(
+r)===a))})).filter(({count:a})=>a>0),total:t(n)}}var J=(e,n)=>e.map(({kind:t,count:o})=>`${n(`kind.${t}`)} ${o.toLocaleString(n("tag"))}`).join(" · ");function Le({days:e,midnights:n,t}){let o=new Intl.DateTimeFormat(
+t("tag"),{month:"short",day:"numeric"}),a=e.map((s,d)=>({date:o.format(n[d]),...M(s)})),r=Math.max(...a.map(({total:s})=>s));function i({date:s,kinds:d,total:u}){
+if(u===0)return x.default.createElement("div",{key:s,title:s});let l=`${s}: ${J(d,t)}`;return x.default.createElement("div",{key:s,role:"img","aria-label":l,title:l},
+d.map(({kind:f,count:c})=>x.default.createElement("i",{key:f,"data-kind":f,style:{height:`${100*c/r}%`}})))}return x.default.createElement("figure",{className:"\
+dsg-chart"},x.default.createElement("figcaption",{className:"dsg-legend"},M(...e).kinds.map(s=>x.default.createElement("span",{key:s.kind},x.default.createElement(
+"i",{"data-kind":s.kind})," ",J([s],t)))),x.default.createElement("span",{className:"dsg-note"},r.toLocaleString(t("tag"))),x.default.createElement("div",{className:"\
+dsg-bars"},a.map(i)),x.default.createElement("div",{className:"dsg-axis dsg-note"},x.default.createElement("span",null,a[0].date),x.default.createElement("span",
+null,t("today"))))}var Ae=8;function bt({models:e,t:n}){let t=Object.entries(e).map(([o,a])=>({model:o,...M(a)}));return p.default.createElement("table",{className:"dsg-models"},p.default.
+createElement("tbody",null,t.sort((o,a)=>a.total-o.total).map(({model:o,kinds:a,total:r})=>p.default.createElement("tr",{key:o},p.default.createElement("th",{scope:"\
+row"},o||n("unknownModel"),p.default.createElement("span",{className:"dsg-note"},J(a,n))),p.default.createElement("td",null,r.toLocaleString(n("tag")))))))}function yt({
+latest:e,call:n,t}){let[o,a]=(0,p.useState)(!1),r=new Intl.DateTimeFormat(t("tag"),{month:"short",day:"numeric",hour:"numeric",minute:"numeric"}),i=(s,d)=>p.default.
+createElement(V,{key:`${s.time} ${d}`,incident:s,aside:r.format(Date.parse(s.time)||0),call:n,t},p.default.createElement("p",null,[s.model,s.session].filter(Boolean).
+join(" · ")));return p.default.createElement("div",{className:"dsg-latest"},e.slice(0,o?void 0:Ae).map(i),e.length>Ae&&p.default.createElement("button",{type:"\
+button",className:"dsg-button",onClick:()=>a(!o)},o?t("showFewer"):t("showLatest",{count:e.length})))}function De({call:e,settings:n,t}){let[o,a]=(0,p.useState)(
+re),{value:r,error:i}=I((0,p.useCallback)(async()=>({midnights:o,...await e("overview",{midnights:o})}),[e,o])),s=r?M(...r.days).total:0;function d(){if(n?.incidentLog===
+!1)return t("activity.logOff");if(!(!r||s>0))return t(n?.enabled===!1?"activity.guardOff":"activity.empty")}return p.default.createElement("section",{className:"\
+dsg-activity","aria-label":t("activity")},p.default.createElement("header",null,p.default.createElement("h3",null,t("activity")),p.default.createElement("span",
+{className:"dsg-faint"},r&&O(t,"activity.total",s)),p.default.createElement("button",{type:"button",className:"dsg-button",onClick:()=>a(re())},t("refresh"))),i&&
+p.default.createElement("p",{className:"dsg-problem"},t("unreachable",{reason:i.message})),r?.log.unwritten&&p.default.createElement("p",{className:"dsg-problem"},
+t("activity.unwritten",r.log.unwritten)),d()&&p.default.createElement("p",{className:"dsg-empty"},d()),r&&s>0&&p.default.createElement(p.default.Fragment,null,p.default.
+createElement(Le,{days:r.days,midnights:r.midnights,t}),p.default.createElement("h4",null,t("activity.models")),p.default.createElement(bt,{models:r.models,t}),
+p.default.createElement("h4",null,t("activity.latest")),p.default.createElement(yt,{latest:r.latest,call:e,t})),r&&p.default.createElement("p",{className:"dsg-n\
+ote"},t("activity.file",r.log)))}var Ie={enabled:{doc:"The main switch.",type:"boolean",default:!0},mode:{doc:"`rescue` cuts a loop and resumes the turn, `cut` does not resume, and `observe` on\
+ly records.",type:"choice",choices:["rescue","cut","observe"],default:"rescue"},watch:{doc:"Where loops are looked for.",type:"choice",choices:["both","reasonin\
+g","text"],default:"both"},marker:{doc:"Leave one line where text was cut.",type:"boolean",default:!0},language:{doc:"The language of notices, markers, errors a\
+nd `/guard`.",type:"choice",choices:["auto","zh","en"],default:"auto"},incidentLog:{doc:"Write the incident log.",type:"boolean",default:!0},maxConsecutiveRescues:{
+doc:"Rescues in a row. The next loop ends the turn.",type:"integer",min:0,max:100,default:3},maxContinuationsPerTurn:{doc:"Rescues, continuations and retries in\
+ one turn, together.",type:"integer",min:0,max:1e3,default:20},hardStop:{doc:"The loop with this number in one session ends the turn; 0 is off.",type:"integer",
+min:0,max:1e3,default:0},stallCalls:{doc:"Calls in a row that give only reasoning, before a nudge; 0 is off.",type:"integer",min:0,max:100,default:3},stallMinReasoningChars:{
+doc:"Shorter reasoning does not count toward a stall.",type:"integer",min:0,max:1e6,default:1024},retryRequests:{doc:"How many requests after a rescue use `retr\
+yTemperature` and `retryReasoningEffort`.",type:"integer",min:0,max:100,default:1},retryTemperature:{doc:"The temperature after a rescue.",type:"number",min:0,max:2},
+retryReasoningEffort:{doc:"The reasoning effort after a rescue, such as `low`.",type:"string"},detector:{doc:"Loops, whatever the line breaks.",type:"section",fields:{
+enabled:{doc:"Look for these loops.",type:"boolean",default:!0},poolWindow:{doc:"How many recent phrases are examined for a pool.",type:"integer",min:6,max:1e3,
+default:30},poolMinCoverage:{doc:"The share of those phrases that must be recurring filler.",type:"number",min:.1,max:1,default:.75},cycleMinChars:{doc:"How man\
+y characters an exact cycle must cover.",type:"integer",min:32,max:1e6,default:600}}},repeater:{doc:"Near-duplicate lines.",type:"section",fields:{enabled:{doc:"\
+Look for near-duplicate lines.",type:"boolean",default:!0},windowSize:{doc:"How many recent lines are compared. It is raised to `threshold` if that is larger.",
+type:"integer",min:2,max:1e3,default:50},threshold:{doc:"How many near-duplicate lines make a loop.",type:"integer",min:2,max:1e3,default:5},similarity:{doc:"Th\
+e percentage of characters that two lines share to count as duplicates.",type:"number",min:50,max:100,default:95}}},unfinished:{doc:"Replies that end too soon.",
+type:"section",fields:{enabled:{doc:"Continue after a blank reply, an action that was only announced, or the token limit.",type:"boolean",default:!0}}},toolCalls:{
+doc:"The arguments of tool calls.",type:"section",fields:{enabled:{doc:"Refuse a call whose arguments loop or end in leaked markup.",type:"boolean",default:!0}}},
+compaction:{doc:"Summaries and titles.",type:"section",fields:{enabled:{doc:"Check a summary or a title before it is kept.",type:"boolean",default:!0}}},stuck:{
+doc:"Steps that bring nothing new.",type:"section",fields:{enabled:{doc:"Nudge a model whose steps bring nothing new.",type:"boolean",default:!0},stopAfter:{doc:"\
+Steps with nothing new before the turn ends; 0 only nudges.",type:"integer",min:0,max:1e4,default:25}}},dsml:{doc:"Leaked markup and failed requests. The classe\
+s that examine one block leave continuing and retrying to the plugin.",type:"section",fields:{enabled:{doc:"The switch for this whole section.",type:"boolean",default:!0},
+sanitize:{doc:"With `false`, markup is reported and left in the text.",type:"boolean",default:!0},thinkingTags:{doc:"Move a leading `<thinking>` block from the \
+answer to the reasoning.",type:"boolean",default:!0},autoContinue:{doc:"Continue after a lost call or an unfinished reply, and retry a failed request.",type:"bo\
+olean",default:!0},continueText:{doc:"What the model is told when a call was lost.",type:"string",multiline:!0},maxConsecutive:{doc:"Continuations or retries in\
+ a row.",type:"integer",min:1,max:100,default:5},tailCloseMinChars:{doc:"When only closing tags leaked, an answer shorter than this is continued.",type:"integer",
+min:0,max:1e6,default:80},recover:{doc:"Run a complete leaked call instead of asking for it again.",type:"boolean",default:!1},retryCodes:{doc:"Errors to retry \
+once DSH has given up.",type:"strings",default:["TIMEOUT","TRANSPORT","SERVER","EMPTY_RESPONSE","STREAM_CLOSED","MALFORMED_RESPONSE","PI_AI_ERROR","UNKNOWN"]},neverCodes:{
+doc:"Errors never to retry, even if `retryCodes` has them.",type:"strings",default:["QUOTA","QUOTA_EXCEEDED","ACCOUNT_QUOTA","RATE_LIMIT","AUTH","MISSING_CREDEN\
+TIAL","CONTEXT_WINDOW_EXCEEDED","UNKNOWN_MODEL","HTTP_413","INVALID_REQUEST"]}}}};var Me=(e,n=[])=>Object.entries(e).flatMap(([t,o])=>{let a=[...n,t];return o.type==="section"?Me(o.fields,a):[{...o,name:a.join("."),path:a}]}),H=Me(Ie),Q=["rep\
+eater.enabled","detector.enabled"],se=["enabled","mode"],ie=["dsml.enabled","dsml.thinkingTags","unfinished.enabled","toolCalls.enabled","stuck.enabled","compac\
+tion.enabled","dsml.autoContinue"],He={general:/^(language|marker|incidentLog)$/,loops:/^(watch$|repeater\.|detector\.)/,leaks:/^dsml\./,limits:/./},wt=({name:e})=>Object.
+entries(He).find(([,n])=>n.test(e))?.[0],Fe=Object.keys(He).map(e=>({group:e,fields:H.filter(n=>![...se,...ie].includes(n.name)&&wt(n)===e)})),S=(e,n)=>n.reduce(
+(t,o)=>t?.[o],e)??void 0,de=e=>Array.isArray(e)?e.join(", "):String(e??"");function je(e,n){if(e.type==="boolean")return n==="true";let t=n.normalize("NFKC").replaceAll(
+"。",".").trim();if(e.type==="strings")return t.split(/[\s,;、]+/).filter(Boolean);if(!t)return;if(!("min"in e))return n.trim();let o=/^[\d.]+$/.test(t)?Number(
+t):Number.NaN;return o>=e.min&&o<=e.max&&(e.type==="number"||o%1===0)?o:Number.NaN}var L=(e,n)=>JSON.stringify(e)===JSON.stringify(n),le=Object.fromEntries(H.map(({name:e})=>[e,null]));function F(e,{value:n,base:t,user:o}){let a=[],r=[];for(let i of H.
+filter(({name:s})=>s in e)){let{name:s,path:d}=i,u=e[s],l=(u===null?void 0:je(i,u))??S(t,d),f=S(o,d),c=f!==void 0&&(u===null||!L(f,l));Number.isNaN(l)?r.push(s):
+(c||!L(l,S(n,d)))&&a.push(L(l,S(t,d))?{path:d}:{path:d,value:l})}return{edits:a,invalid:r}}function $e(e,n){let t=K({});function o(a){F(t.get(),n.getSnapshot()).
+edits.length>0&&a.preventDefault()}return navigator.userAgent.includes("Electron")||e.effect(()=>(window.addEventListener("beforeunload",o),()=>window.removeEventListener(
+"beforeunload",o))),t}var g=v(require("react"));var Y=v(require("react")),Pe=v(_e());function ue({patches:e},n){if(e?.unreadable)return n("health.unreadable",e.unreadable);if(!(!e||e.source===e.file))return n(e.source==="--patch"?"health.overlay":
+"health.home",e)}function St(e,n){return[e.binary&&n("health.binary",{reason:e.binary}),...e.faults.map(o=>(0,Pe.describeFault)(o,n("tag")==="zh"?"zh":"en")),ue(
+e,n)].filter(o=>typeof o=="string")}function We({call:e,snapshot:n,attempts:t,t:o}){let{value:a}=I((0,Y.useCallback)(()=>e("health"),[e,n,t]));return(a?St(a,o):
+[]).map(r=>Y.default.createElement("p",{key:r,className:"dsg-problem",role:"alert"},r))}var w=v(require("react")),Nt=e=>e.type==="strings"||"multiline"in e;function Tt({id:e,field:n,text:t,fallback:o,invalid:a,onEdit:r,t:i}){let s={id:e,name:n.name,
+"aria-describedby":`${e}-note`};if(n.type==="boolean"){let l=t==="true";return w.default.createElement("input",{...s,type:"checkbox",role:"switch",checked:l,"ar\
+ia-checked":l,onChange:()=>r(`${!l}`)})}let u={...s,className:"dsg-input",value:t,onChange:l=>r(l.target.value)};return n.type==="choice"?w.default.createElement(
+"select",{...u},n.choices.map(l=>w.default.createElement("option",{key:l,value:l},i(`${n.name}=${l}`)))):Nt(n)?w.default.createElement("textarea",{...u,spellCheck:!1}):
+w.default.createElement("input",{...u,placeholder:o,autoComplete:"off","aria-invalid":a})}function ce(e){let{field:n,note:t,unsaved:o,invalid:a,t:r}=e,i=(0,w.useId)();
+return w.default.createElement("div",{className:"dsg-row"},w.default.createElement("div",{className:"dsg-text"},w.default.createElement("span",null,w.default.createElement(
+"label",{htmlFor:i},r(n.name))," ",o&&w.default.createElement("span",{className:"dsg-badge"},r("unsaved"))),w.default.createElement("span",{id:`${i}-note`,className:a?
+"dsg-note dsg-alarm":"dsg-note"},a?r(n.type,n):t??r(`${n.name}.hint`))),w.default.createElement(Tt,{...e,id:i}))}var P=class extends Error{};function qe(e){async function n(a,r){let{value:i}=await e.get("connection").rpc.call("/stream-guard",a,r);return i}async function t(a,r){
+if(o)return n(a,r);let s=await fetch("api/stream-guard",{method:"POST",headers:{"content-type":"application/json"},body:JSON.stringify({name:a,input:r})});if(s.
+ok)return s.json();if(s.status!==404)throw new Error(`HTTP ${s.status}`);let d=await n(a,r);return o=!0,d}let o=!1;return async(a,...[r])=>{let{value:i,error:s}=await t(
+a,r??{});if(s!==void 0)throw new P(s);return i}}var Ct=5e3;async function Et(e,n){for(let{path:t,value:o}of n){let[a,r]=t,i=S(e.getSnapshot().user,[a]),s=r?JSON.parse(JSON.stringify({...i,[r]:o})):o;await(s===
+void 0||L(s,{})?e.unset(a):e.set(a,s))}}async function Ot(e,n){let t=n.map(a=>({...a,op:"value"in a?"set":"unset"}));return(e.mutate?await e.mutate(t):await Et(
+e,n))??n.every(({path:a,value:r})=>L(S(e.getSnapshot().user,a),r))}function Lt(e,n){return new Promise(t=>{let o=setTimeout(i,Ct),a=e.subscribe(r);function r(){
+L(e.getSnapshot().user,n.user)||i()}function i(){clearTimeout(o),a(),t()}r()})}async function Ue({form:e,call:n},t,o){let a=await n("health").catch(()=>{});try{
+if(a?.patches){let r=ue(a,o);if(r)return o("notSaved",{reason:r});let i=e.getSnapshot();return await n("save",{edits:t.map(({path:s,value:d})=>({path:s,value:d??
+S(i.base,s)}))}),void await Lt(e,i)}return await Ot(e,t)?void 0:a?.storeFile?o("failed.refused",{file:a.storeFile}):o("failed")}catch(r){return r instanceof P?o(
+"notSaved",{reason:r.message}):o("failed")}}var X=e=>e.flatMap(n=>H.filter(t=>t.name===n)),At=({path:[e,n]})=>e==="dsml"&&n!=="enabled",Dt=4e3;function It({guard:e,snapshot:n,onEdit:t,t:o}){let a=e.drafts.
+useValue(),{edits:r,invalid:i}=F(a,n);function s({name:c,path:m}){return a[c]??de(S(a[c]===null?n.base:n.value,m))}let d=c=>r.some(({path:m})=>c.includes(m.join(
+".")));function u(c,m){e.drafts.set({...e.drafts.get(),...Object.fromEntries(c.map(T=>[T,m]))}),t()}let l=X(["dsml.enabled"]).map(s).includes("false"),f=c=>g.default.
+createElement(ce,{key:c.name,field:c,text:s(c),fallback:de(S(n.base,c.path)),note:l&&At(c)?o("needsDsml"):void 0,unsaved:d([c.name]),invalid:i.includes(c.name),
+onEdit:m=>u([c.name],m),t:o});return g.default.createElement("fieldset",{disabled:!n.writable},X(se).map(f),g.default.createElement("h4",null,o("handled")),g.default.
+createElement("div",{className:"dsg-columns"},g.default.createElement(ce,{field:{name:"loops",type:"boolean"},text:`${X(Q).map(s).includes("true")}`,unsaved:d(Q),
+onEdit:c=>u(Q,c),t:o}),X(ie).map(f)),g.default.createElement("details",{className:"dsg-advanced"},g.default.createElement("summary",{className:"dsg-fold"},o("ad\
+vanced")),Fe.map(({group:c,fields:m})=>g.default.createElement("div",{key:c},g.default.createElement("h4",null,o(`group.${c}`)),m.map(f)))))}function Be({guard:e,
+snapshot:n,t}){let o=e.drafts.useValue(),[a,r]=(0,g.useState)({}),[i,s]=(0,g.useState)(0),{edits:d,invalid:u}=F(o,n),l=d.length+u.length>0,f=d.length>0&&u.length===
+0&&!a.saving;(0,g.useEffect)(()=>{if(!a.lingers)return;let N=setTimeout(()=>r({saved:!0}),Dt);return()=>clearTimeout(N)},[a]);async function c(N){if(N.preventDefault(),
+!f)return;r({saving:!0});let j=await Ue(e,d,t),ne=Object.entries(e.drafts.get()).filter(([Re,et])=>o[Re]!==et);j||e.drafts.set(Object.fromEntries(ne)),r(j?{failure:j}:
+{saved:!0,lingers:!0}),s(i+1)}let m=()=>r(({saving:N})=>({saving:N}));function T(N){e.drafts.set(N),m()}function E(){return n.writable?u.length>0?t("invalid",{fields:u.
+map(N=>t(N)).join(", ")}):a.saving?t("saving"):a.failure?a.failure:o===le?t(l?"restoring":"restored"):l?t("pending"):a.saved?t("saved"):"":t("readOnly")}let A=g.default.
+createElement(We,{call:e.call,snapshot:n,attempts:i,t});return n.status!=="ready"?g.default.createElement("div",null,A,n.status!=="loading"&&g.default.createElement(
+"p",{className:"dsg-problem"},t("unavailable"))):g.default.createElement("form",{onSubmit:c},A,g.default.createElement(It,{guard:e,snapshot:n,onEdit:m,t}),g.default.
+createElement("fieldset",{className:"dsg-foot","data-sticky":l||a.saving||a.lingers,disabled:!n.writable},g.default.createElement("span",{role:"status",className:u.
+length>0||a.failure?"dsg-alarm":void 0},E()),g.default.createElement("button",{type:"button",className:"dsg-button",onClick:()=>T(l?{}:le)},t(l?"discard":"resto\
+re")),g.default.createElement("button",{type:"submit",className:"dsg-button","aria-disabled":!f},t("apply"))))}function pe({guard:e,view:n,t}){let{form:o}=e,a=(0,b.useCallback)(f=>o.subscribe(f),[o]),r=(0,b.useSyncExternalStore)(a,()=>o.getSnapshot()),{edits:i,invalid:s}=F(
+e.drafts.useValue(),r),[d,u]=(0,b.useState)(!1),l=b.default.createElement("div",{className:"dsg-body"},b.default.createElement(Be,{guard:e,snapshot:r,t}),b.default.
+createElement(De,{call:e.call,settings:r.value,t}));return n==="page"?b.default.createElement("div",{className:"dsg dsg-page"},l):b.default.createElement("li",{
+className:"dsg dsg-card","data-open":d},b.default.createElement("button",{type:"button",className:"dsg-head","aria-expanded":d,onClick:()=>u(!d)},b.default.createElement(
+"span",{className:"dsg-text"},b.default.createElement("strong",null,t("title")),b.default.createElement("span",{className:"dsg-faint"},t("title.hint"))),i.length+
+s.length>0&&b.default.createElement("span",{className:"dsg-badge"},t("unsaved")),b.default.createElement("svg",{width:"14",height:"14","aria-hidden":"true"},b.default.
+createElement("path",{d:"M3 5.3l4 4 4-4",fill:"none",stroke:"currentColor",strokeWidth:"1.2"}))),d&&l)}var Ke=`.dsg-line,
+.dsg-dock {
+  color: var(--faint);
+  font-size: var(--dsh-content-font-size-secondary, 13px);
+}
+.dsg-line > summary {
+  width: fit-content;
+}
+.dsg-line[data-ended="true"] > summary {
+  color: var(--ink);
+}
+.dsg-shield {
+  flex: none;
+}
+.dsg-line[data-ended="true"] .dsg-shield {
+  color: var(--dsw-alias-state-warn-label);
+}
+/* The chat stays at its end as the line opens, so a taller body would push the line itself out of view. */
+.dsg-line-body {
+  max-height: 45vh;
+  overflow-y: auto;
+  margin: 4px 0 0 6px;
+  padding-left: 14px;
+  border-left: 1px solid var(--line);
+}
+.dsg-dispute {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: 4px 10px;
+}
+.dsg-dispute button {
+  padding: 2px 10px;
+  color: var(--ink);
+}
 
-    /** @type {(values: any, path: string[]) => any} */
-    const at = (values, path) => path.reduce((value, key) => value?.[key], values)
-    /** @type {(a: unknown, b: unknown) => boolean} */
-    const same = (a, b) => JSON.stringify(a) === JSON.stringify(b)
-    /** @type {(value: unknown) => string} */
-    const toText = (value) => (Array.isArray(value) ? value.join(', ') : String(value ?? ''))
+/* As wide as the host's own bars above the input. */
+.dsg-dock {
+  display: flex;
+  gap: 7px;
+  box-sizing: border-box;
+  margin: 0 auto;
+  padding: 4px 0;
+  white-space: pre-wrap;
+  width: calc(100% - 2 * var(--dsh-composer-side-clearance, 0px) - 4 * var(--dsh-composer-dock-inset, 0px));
+  max-width: calc(var(--dsh-composer-card-max-width) - 4 * var(--dsh-composer-dock-inset));
+}
+.dsg-dock > svg {
+  margin-top: 3px;
+}
 
-    /**
-     * What a control's text means: undefined when blank, NaN when it is no allowed number.
-     * @param {Field} field
-     * @param {string} text
-     */
-    function parse(field, text) {
-      if (field.type === 'boolean') return text === 'true'
-      // A Chinese input method types full-width digits and punctuation.
-      const plain = text.normalize('NFKC').replaceAll('。', '.').trim()
-      if (field.type === 'strings') return plain.split(/[\s,;、]+/).filter(Boolean)
-      if (!plain) return undefined
-      if (!('min' in field)) return text.trim()
-      const number = /^[\d.]+$/.test(plain) ? Number(plain) : Number.NaN
-      const allowed = number >= field.min && number <= field.max && (field.type === 'number' || number % 1 === 0)
-      return allowed ? number : Number.NaN
-    }
+/* On old hosts each turn has a chat item, which must take no room where the guard did nothing. */
+[data-chat-flow-kind="stream-guard"]:not(:has(.dsg-line)) {
+  display: none;
+}
+`;var k=v(require("react"));var Z=require("react");function Ht(e,n){let t=K({incidents:[],allowed:[]}),o=u=>t.set({...t.get(),...u}),a=Promise.resolve(),r=!1,i=Number.NEGATIVE_INFINITY;async function s(){r=!1;try{
+o(await e("session",{session:n}))}catch{}}function d(){r||(a=a.then(s)),r=!0}return{watchers:0,useActivity:t.useValue,update:o,refresh:d,cover(u){u>i&&d(),i=Math.
+max(i,u)},allow:async(u,l)=>o({allowed:await e("allow",{session:n,sample:u,allowed:l})})}}function Ve(e){let n=new Map;return{open(t){let o=n.get(t)??Ht(e,t);return n.
+set(t,o),o},watch(t,o){return o.watchers++,n.set(t,o),()=>{--o.watchers===0&&n.delete(t)}},answered:(t,o)=>n.get(t)?.update({answer:o}),refreshAll(){for(let t of n.
+values())t.refresh()}}}function R(e,n){let t=(0,Z.useMemo)(()=>e.open(n),[e,n]);return(0,Z.useEffect)(()=>e.watch(n,t),[e,n,t]),t}var me=v(require("react"));function W(){return me.default.createElement("svg",{className:"dsg-shield",width:"14",height:"14",viewBox:"0 0 14 14","aria-hidden":"\
+true"},me.default.createElement("path",{d:"M7 1.2l4.8 1.7v3.7c0 2.9-1.9 5-4.8 6.2C4.1 11.6 2.2 9.5 2.2 6.6V2.9z",fill:"none",stroke:"currentColor",strokeWidth:"\
+1.1",strokeLinejoin:"round"}))}var Ft=1e3;function jt({sessionId:e,call:n,t}){let[o,a]=(0,k.useState)(null);if((0,k.useEffect)(()=>{let u=!0;async function l(){for(;u;){if(await new Promise(c=>setTimeout(
+c,Ft)),!u||document.hidden)continue;let f=await n("retry",{session:e}).catch(()=>null);u&&a(f)}}return l(),()=>{u=!1}},[n,e]),!o)return null;let{code:r,attempt:i,
+attempts:s,waitMs:d}=o;return k.default.createElement("p",{className:"dsg dsg-dock",role:"status"},k.default.createElement(W,null),k.default.createElement("span",
+null,t("retry",{code:r,attempt:i,attempts:s})," ",d>0&&k.default.createElement("span",{"aria-hidden":"true"},t("retry.wait",{seconds:Math.ceil(d/1e3)}))))}function Ge({
+guard:{call:e,sessions:n},sessionId:t,useSession:o,t:a}){let r=o(d=>d.running),i=o(d=>d.blank),{answer:s}=R(n,t).useActivity();return r?k.default.createElement(
+jt,{key:t,sessionId:t,call:e,t:a}):!i||!s?null:k.default.createElement("p",{className:"dsg dsg-dock",role:"status"},k.default.createElement(W,null),k.default.createElement(
+"span",null,s))}var y=v(require("react"));var q=v($(),1);var ee=["stopped","unfinished"];function Je({turn:e,root:n,time:t},o,a){if(typeof e=="number"&&(n??o)===o)return e===a.turn;let r=Date.parse(t);return r>=(a.start?.
+time??Number.NaN)&&r<=(a.end?.time??Number.NaN)}var ge=(e,n)=>ee.includes(e.action)&&e.session===n;function Qe({rule:e,action:n,sample:t}){let o=(0,q.kindOf)(e)===
+"loop"||(0,q.familyOf)(e)==="arguments";return!!t&&o&&n!=="passed"}function $t(e,n){let{rule:t,action:o}=e;return ee.includes(o)&&!ge(e,n)?"subagentEnded":o==="\
+resumed"?"cut":o==="continued"&&["dsml","call-not-json"].includes((0,q.familyOf)(t))?"lostCall":o}function Ye(e,n,t){let o=new Map;for(let i of e.map(s=>$t(s,n)))
+o.set(i,(o.get(i)??0)+1);let r=[...o].sort(([i],[s])=>Number(ee.includes(s))-Number(ee.includes(i))).map(([i,s])=>z(`did.${i}`)?O(t,`did.${i}`,s):`${i} × ${s}`);
+return t("did",{deeds:r.join(" · ")})}var zt=3;function _t({allowed:e,onChange:n,t}){let[o,a]=(0,y.useState)("");return y.default.createElement("p",{className:"dsg-dispute"},y.default.createElement(
+"button",{type:"button",className:"dsg-button",onClick:()=>n(!e).then(()=>a(""),i=>a(t("notSaved",{reason:i.message})))},t(e?"dispute.undo":"dispute")),y.default.
+createElement("span",{role:"status",className:o?"dsg-alarm":void 0},o||e&&t("dispute.done")))}function he({guard:{call:e,sessions:n},sessionId:t,turn:o,t:a}){let r=R(
+n,t),{incidents:i,allowed:s}=r.useActivity(),[d,u]=(0,y.useState)(!1);(0,y.useEffect)(()=>r.cover(o.turn),[r,o.turn]);let l=i.filter(m=>Je(m,t,o));if(l.length===
+0)return null;function f(m,T){let E=m.sample??"";return y.default.createElement(V,{key:T,incident:m,startsOpen:l.length<=zt,call:e,t:a},Qe(m)&&y.default.createElement(
+_t,{allowed:s.includes(E),onChange:A=>r.allow(E,A),t:a}))}let c=l.some(m=>ge(m,t));return y.default.createElement("details",{className:"dsg dsg-line","data-ende\
+d":c,onToggle:m=>u(m.currentTarget.open)},y.default.createElement("summary",{className:"dsg-fold"},y.default.createElement(W,null),y.default.createElement("span",
+null,Ye(l,t,a))),d&&y.default.createElement("div",{className:"dsg-line-body"},l.map(f)))}function Xe({node:{location:e},...n}){return e.turn?y.default.createElement(
+he,{...n,turn:e.turn}):null}var Pt=.075,fe={kind:"stream-guard",target:"chat",match({type:e,data:n}){return["turn/start","assistant/message","turn/end"].includes(
+e)?{id:String(n.turn),role:e==="turn/start"?"start":"update"}:null},start:()=>({}),update:()=>({}),buildViewNode({key:e,id:n,matches:t}){let o=t.find(({event:i})=>i.
+type==="turn/end");if(!o)return null;let r={anchorSeq:(t.findLast(({event:i})=>i.type==="assistant/message")??o).event.seq+Pt,location:o.location,visibility:"vi\
+sible"};return{key:e,id:n,kind:"stream-guard",target:"chat",...r,data:{}}}};var Ze=`/* The colours are the host's, so both themes follow it. Its tertiary ink is too faint for text that must be read. */
+.dsg {
+  --line: var(--dsw-alias-border-l2);
+  --ink: var(--dsw-alias-label-primary);
+  --faint: var(--dsw-alias-label-secondary);
+  --paper: var(--dsw-alias-bg-layer-3);
+  --well: var(--dsw-alias-markdown-code-block);
+  --alarm: color-mix(in srgb, var(--dsw-alias-state-error-primary) 80%, var(--ink));
+  color: var(--ink);
+  font-size: 13px;
+  line-height: 1.5;
+  overflow-wrap: anywhere;
+}
+.dsg :where(button, input, select, textarea) {
+  box-sizing: border-box;
+  margin: 0;
+  font: inherit;
+  color: inherit;
+}
+.dsg :where(button, summary, select, [role="switch"]) {
+  cursor: pointer;
+}
+.dsg :where(p, figure, h3, h4) {
+  margin: 0;
+}
+.dsg :focus-visible {
+  outline: 2px solid var(--dsw-alias-state-business-primary);
+  outline-offset: 1px;
+}
+.dsg :is(:disabled:not(fieldset), [aria-disabled="true"]) {
+  opacity: 0.4;
+  cursor: default;
+}
+.dsg-faint,
+.dsg-note {
+  color: var(--faint);
+}
+.dsg-note {
+  font-size: 12px;
+}
+.dsg .dsg-alarm {
+  color: var(--alarm);
+}
+.dsg-button {
+  flex: none;
+  padding: 5px 14px;
+  border: 1px solid var(--line);
+  border-radius: 8px;
+  background: none;
+}
+.dsg-button:hover {
+  background: var(--dsw-alias-interactive-bg-hover);
+}
+.dsg-problem {
+  margin: 8px 0;
+  padding: 8px 12px;
+  border-radius: 8px;
+  border: 1px solid var(--dsw-alias-state-warn-primary);
+  background: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 10%, transparent);
+}
 
-    /**
-     * The edits that the drafts ask for, and what is wrong with them. A value that is blank, or equal to the one
-     * beneath it, is unset, so that it follows cordis.patch.yml and later defaults again.
-     * @param {Record<string, string>} drafts
-     * @param {Snapshot} snapshot
-     * @param {Translate} t
-     */
-    function review(drafts, { value: current, base }, t) {
-      /** @type {Edit[]} */
-      const edits = []
-      /** @type {Record<string, string>} */
-      const errors = {}
-      /** @type {Record<string, any>} */
-      const next = {}
-      for (const field of FIELDS) {
-        const path = field.path.split('.')
-        const value = field.path in drafts ? (parse(field, drafts[field.path]) ?? at(base, path)) : at(current, path)
-        next[field.path] = value
-        if (Number.isNaN(value)) errors[field.path] = t(field.type, field)
-        else if (same(value, at(current, path))) continue
-        else edits.push(same(value, at(base, path)) ? { op: 'unset', path } : { op: 'set', path, value })
-      }
-      const size = next['repeater.windowSize']
-      if (next['repeater.threshold'] > size && edits.some(({ path }) => path[0] === 'repeater')) {
-        errors['repeater.threshold'] = t('pastWindow', { size })
-      }
-      return { edits, errors }
-    }
+/* A summary with the host's small chevron. */
+.dsg-fold {
+  display: flex;
+  align-items: center;
+  gap: 7px;
+  padding: 2px 0;
+  border-radius: 4px;
+  list-style: none;
+}
+.dsg-fold::-webkit-details-marker {
+  display: none;
+}
+.dsg-fold::after {
+  content: "";
+  flex: none;
+  width: 5px;
+  height: 5px;
+  margin-right: 2px;
+  border: solid;
+  border-width: 0 1.2px 1.2px 0;
+  transform: rotate(-45deg);
+  transition: transform 0.12s;
+}
+[open] > .dsg-fold::after {
+  transform: rotate(45deg);
+}
+.dsg-fold:hover {
+  color: var(--ink);
+}
 
-    /**
-     * Resolves to whether the host took the edits. Old hosts write one top-level key at a time and report nothing.
-     * @param {Form} form
-     * @param {Edit[]} edits
-     */
-    async function save(form, edits) {
-      const stored = () => form.getSnapshot().user
-      const took = () => edits.every(({ path, value }) => same(at(stored(), path), value))
-      if (form.mutate) return (await form.mutate(edits)) ?? took()
-      for (const { path, value } of edits) {
-        const [key, member] = path
-        const whole = member ? JSON.parse(JSON.stringify({ ...stored()?.[key], [member]: value })) : value
-        await (whole === undefined || same(whole, {}) ? form.unset(key) : form.set(key, whole))
-      }
-      return took()
-    }
-
-    /**
-     * @param {{ field: Field, text: string, fallback: string, error?: string, t: Translate,
-     *   onEdit(text: string): void }} props
-     */
-    function Row({ field, text, fallback, error, t, onEdit }) {
-      const id = useId()
-      const common = { id, name: field.path, 'aria-describedby': `${id}-note` }
-      /** @param {{ target: { value: string } }} event */
-      const onChange = (event) => onEdit(event.target.value)
-      const input = { ...common, className: 'dsg-input', value: text, onChange }
-
-      function control() {
-        if (field.type === 'boolean') {
-          const checked = text === 'true'
-          return h('input', {
-            ...common,
-            type: 'checkbox',
-            role: 'switch',
-            checked,
-            onChange: () => onEdit(`${!checked}`),
-          })
-        }
-        if (field.type === 'choice') {
-          const option = (/** @type {string} */ value) =>
-            h('option', { key: value, value }, t(`${field.path}=${value}`))
-          return h('select', input, field.choices.map(option))
-        }
-        if (field.type === 'strings') return h('textarea', { ...input, spellCheck: false })
-        return h('input', { ...input, placeholder: fallback, autoComplete: 'off', 'aria-invalid': !!error })
-      }
-
-      const note = h(
-        'span',
-        { id: `${id}-note`, className: 'dsg-note', 'data-alarm': !!error },
-        error ?? t(`${field.path}.hint`),
-      )
-      const label = h('div', { className: 'dsg-text' }, h('label', { htmlFor: id }, t(field.path)), note)
-      return h('div', { className: 'dsg-row', 'data-type': field.type }, label, control())
-    }
-
-    /** @param {{ open: boolean, unsaved: boolean, t: Translate, onClick(): void }} props */
-    function Header({ open, unsaved, t, onClick }) {
-      const summary = h('span', { className: 'dsg-faint' }, t('title.hint'))
-      const chevron = h('path', { d: 'M3 5.3l4 4 4-4', fill: 'none', stroke: 'currentColor', strokeWidth: 1.2 })
-      return h(
-        'button',
-        { type: 'button', className: 'dsg-head', 'aria-expanded': open, onClick },
-        h('span', { className: 'dsg-text' }, h('strong', null, t('title')), summary),
-        unsaved && h('span', { className: 'dsg-badge' }, t('unsaved')),
-        h('svg', { width: 14, height: 14, 'aria-hidden': true }, chevron),
-      )
-    }
-
-    /**
-     * In a list of cards it has a header and starts folded. On a page of its own, the host has drawn the title.
-     * @param {{ guardForm: Form, t: Translate, view?: string }} props `form` is a name that the host fills
-     */
-    function Card({ guardForm: form, t, view }) {
-      const subscribe = useCallback((/** @type {() => void} */ listener) => form.subscribe(listener), [form])
-      const snapshot = useSyncExternalStore(subscribe, () => form.getSnapshot())
-      const [open, setOpen] = useState(false)
-      const [drafts, setDrafts] = useState(/** @type {Record<string, string>} */ ({}))
-      const [progress, setProgress] = useState(/** @type {'' | 'saving' | 'saved' | 'failed'} */ (''))
-      const { edits, errors } = review(drafts, snapshot, t)
-      const invalid = Object.keys(errors)
-
-      /** @param {Edit[]} wanted */
-      async function commit(wanted) {
-        setProgress('saving')
-        const saved = wanted.length === 0 || (await save(form, wanted).catch(() => false))
-        if (saved) setDrafts({})
-        setProgress(saved ? 'saved' : 'failed')
-      }
-
-      /** @param {Field} field */
-      function row(field) {
-        const { path } = field
-        const [text, fallback] = [snapshot.value, snapshot.base].map((values) => toText(at(values, path.split('.'))))
-        /** @param {string} draft */
-        function onEdit(draft) {
-          setDrafts((earlier) => ({ ...earlier, [path]: draft }))
-          setProgress('')
-        }
-        return h(Row, { key: path, field, text: drafts[path] ?? text, fallback, error: errors[path], t, onEdit })
-      }
-
-      function status() {
-        if (!snapshot.writable) return t('readOnly')
-        if (invalid.length > 0) return t('invalid', { fields: invalid.map((path) => t(path)).join(', ') })
-        return progress === 'saved' || progress === 'failed' ? t(progress) : ''
-      }
-
-      function body() {
-        if (snapshot.status === 'loading') return null
-        if (snapshot.status !== 'ready') return h('form', null, h('p', { className: 'dsg-note' }, t('unavailable')))
-        const restore = () => commit(Object.keys(snapshot.user ?? {}).map((key) => ({ op: 'unset', path: [key] })))
-        /** @param {{ preventDefault(): void }} event */
-        function onSubmit(event) {
-          event.preventDefault()
-          return commit(edits)
-        }
-        const alarm = invalid.length > 0 || progress === 'failed'
-        const footer = h(
-          'div',
-          { className: 'dsg-foot' },
-          h('span', { className: 'dsg-note', role: 'status', 'data-alarm': alarm }, status()),
-          h('button', { type: 'button', onClick: restore }, t('restore')),
-          h('button', { type: 'submit', disabled: edits.length === 0 || invalid.length > 0 }, t('apply')),
-        )
-        const advanced = h('details', null, h('summary', null, t('advanced')), ADVANCED.map(row))
-        const disabled = !snapshot.writable || progress === 'saving'
-        return h('form', { onSubmit }, h('fieldset', { disabled }, EVERYDAY.map(row), advanced, footer))
-      }
-
-      const style = h('style', null, STYLE)
-      if (view === 'page') return h('div', { className: 'dsg' }, style, body())
-      const header = h(Header, { open, unsaved: edits.length + invalid.length > 0, t, onClick: () => setOpen(!open) })
-      return h('li', { className: 'dsg', 'data-open': open }, style, header, open && body())
-    }
-
-    /** @param {typeof ENGLISH} words */
-    function dictionary(words) {
-      const entries = Object.entries(words).flatMap(([key, texts]) =>
-        [texts].flat().map((text, index) => [index === 0 ? key : `${key}.hint`, text]),
-      )
-      return Object.fromEntries(entries)
-    }
-
-    /**
-     * Each host declares one of the two slots and provides one of the two services; the other never comes.
-     * @param {import('@deepseek-ai/cordis').Context} ctx
-     */
-    function apply(ctx) {
-      ctx.effect(() => ctx.get('locale').register(NAMESPACE, { en: dictionary(ENGLISH), zh: dictionary(CHINESE) }))
-
-      /** @type {(scoped: typeof ctx, form: Form) => void} */
-      function mount(scoped, form) {
-        const slots = scoped.get('slots')
-        const keys = { 'settings.plugin.item': NAMESPACE, 'plugins.bundle.config': 'dsh-stream-guard' }
-        for (const [name, key] of Object.entries(keys)) {
-          slots.inject(name, () =>
-            slots.register({ name, key, locale: NAMESPACE, inject: () => ({ guardForm: form }) }, Card),
-          )
-        }
-      }
-      ctx.inject(['settingsScope'], (scoped) =>
-        mount(scoped, scoped.get('settingsScope').bind({ namespace: NAMESPACE })),
-      )
-      ctx.inject(['configForms'], (scoped) => mount(scoped, scoped.get('configForms').get(NAMESPACE)))
-    }
-
-    return { name: NAMESPACE, inject: ['slots', 'locale'], apply, fields: FIELDS }
-  },
-})
+.dsg-incident {
+  color: var(--faint);
+}
+.dsg-incident b {
+  margin-right: 4px;
+  font-weight: 500;
+  color: var(--ink);
+}
+.dsg-aside {
+  flex: none;
+  order: 1;
+  margin-left: auto;
+  padding-left: 8px;
+  font-size: 12px;
+}
+.dsg-incident-body {
+  display: grid;
+  gap: 6px;
+  padding: 2px 0 8px;
+}
+.dsg-incident :is(pre, code) {
+  font: 12px / 1.6 var(--ds-font-family-code, monospace);
+}
+.dsg-incident code {
+  padding: 1px 5px;
+  border-radius: 4px;
+  background: var(--well);
+  white-space: nowrap;
+}
+.dsg-incident pre {
+  max-height: 136px;
+  margin: 0;
+  padding: 8px 12px;
+  overflow: auto;
+  border: 1px solid var(--dsw-alias-border-l1);
+  border-radius: 8px;
+  background: var(--well);
+  white-space: pre-wrap;
+}
+`;var C="stream-guard",qt=["slots","locale"];function U(e,n,t,o){let a=e.get("slots");a.inject(n.name,()=>a.register({...n,locale:C,inject:()=>o},t))}var te=(e,n,t)=>{
+e.on(n,t)};function Ut(e,n){function t(o,a){let r={guard:{call:n,form:a,drafts:$e(o,a)}};U(o,{name:"settings.plugin.item",key:C},pe,r),U(o,{name:"plugins.bundle\
+.config",key:"dsh-stream-guard"},pe,r)}e.inject(["settingsScope"],o=>t(o,o.get("settingsScope").bind({namespace:C}))),e.inject(["configForms"],o=>t(o,o.get("con\
+figForms").get(C)))}function Bt(e,n){let t=Ve(n),o={guard:{call:n,sessions:t}};U(e,{name:"conversation.input.dock",id:C},Ge,o),e.inject(["uiConversation"],a=>{U(
+a,{name:"conversation.chat.turnTail",id:C,order:100},he,o)}),e.inject(["conversationEvents"],a=>{a.get("conversationEvents").register(fe),U(a,{name:"conversatio\
+n.chat.node",key:fe.kind},Xe,o)}),te(e,"command/executed",(a,r,{text:i})=>{r==="guard"&&t.answered(a,i)}),te(e,"connection/reset",t.refreshAll),e.effect(()=>(window.
+addEventListener("focus",t.refreshAll),()=>window.removeEventListener("focus",t.refreshAll)))}function Kt(e){let n=qe(e),t=e.get("locale");e.effect(()=>t.register(
+C,ae)),e.effect(()=>{let a=document.head.appendChild(document.createElement("style"));return a.textContent=[Ze,we,ve,Ke].join(""),()=>a.remove()});let o=()=>{n(
+"language",{language:t.getLocale().active}).catch(()=>{})};e.inject(["connection"],o),te(e,"locale/change",o),te(e,"connection/reset",o),Ut(e,n),Bt(e,n)}
+return module.exports}})

@@ -3,32 +3,18 @@
 const { hostSchema } = require('./host-schema.js')
 
 /**
- * @typedef {object} Settings
- * @property {boolean} enabled
- * @property {'rescue' | 'cut' | 'observe'} mode
- * @property {'both' | 'reasoning' | 'text'} watch
- * @property {boolean} marker
- * @property {'auto' | 'zh' | 'en'} language
- * @property {boolean} incidentLog
- * @property {number} maxConsecutiveRescues
- * @property {number} maxContinuationsPerTurn
- * @property {number} hardStop
- * @property {number} stallCalls
- * @property {number} stallMinReasoningChars
- * @property {number} retryRequests
- * @property {number} [retryTemperature]
- * @property {string} [retryReasoningEffort]
- * @property {Required<import('../lib/classes.js').DetectorOptions>} detector
- * @property {Required<import('../lib/classes.js').RepeaterOptions>} repeater
- * @property {Required<Omit<DsmlOptions, 'continueText'>> & Pick<DsmlOptions, 'continueText'>} dsml
+ * @typedef {import('../lib/options').Settings} Settings
  *
- * @typedef {import('../lib/classes.js').DsmlOptions} DsmlOptions
- *
- * @typedef {{ type: 'boolean' | 'string' | 'strings', default?: unknown }
- *   | { type: 'integer' | 'number', min: number, max: number, default?: unknown }
- *   | { type: 'choice', choices: string[], default?: unknown }} Field
- * @typedef {Field | { type: 'section', fields: Options }} Option
+ * @typedef {{ type: 'boolean' } | { type: 'strings' } | { type: 'string', multiline?: boolean }
+ *   | { type: 'integer' | 'number', min: number, max: number } | { type: 'choice', choices: string[] }} Shape
+ * @typedef {Shape & { doc: string, default?: unknown }} Field
+ * @typedef {Field | { type: 'section', doc?: string, fields: Options }} Option
  * @typedef {{ [key: string]: Option }} Options
+ *
+ * @typedef {object} Fault A key or a value that is not allowed.
+ * @property {string} message names the key and what is allowed
+ * @property {boolean} stopsGuard false for a bad number, whose default can stand in for it. Any other fault may have
+ *   been meant to hold the guard back, as `mode: obsreve` was.
  */
 
 const OPTIONS = /** @type {Options} */ (require('../lib/options.json'))
@@ -61,45 +47,52 @@ function violation(field, value) {
 const show = (value) => (typeof value === 'number' ? value : JSON.stringify(value))
 
 /**
- * A key left empty in YAML is null, and counts as absent.
+ * A key left empty in YAML is null, and counts as absent. So does a key with a fault.
  * @param {Options} options
  * @param {unknown} section
  * @param {string[]} path
+ * @param {Fault[]} faults is added to
+ * @returns {Record<string, unknown>}
  */
-function resolveSection(options, section, path) {
+function resolveSection(options, section, path, faults) {
   const given = /** @type {Record<string, unknown>} */ (section ?? {})
   if (typeof given !== 'object' || Array.isArray(given)) {
-    throw new TypeError(`${path.join('.') || 'config'} must be a map of options, not ${show(given)}`)
+    const message = `${path.join('.') || 'config'} must be a map of options, not ${show(given)}`
+    faults.push({ message, stopsGuard: true })
+    return resolveSection(options, {}, path, faults)
   }
-  const unknown = Object.keys(given).find((key) => !Object.hasOwn(options, key))
-  if (unknown !== undefined) {
-    throw new TypeError(`unknown option ${[...path, unknown].join('.')}; allowed: ${Object.keys(options).join(', ')}`)
+  for (const key of Object.keys(given).filter((key) => !Object.hasOwn(options, key))) {
+    const message = `unknown option ${[...path, key].join('.')}; allowed: ${Object.keys(options).join(', ')}`
+    faults.push({ message, stopsGuard: true })
   }
-  /** @type {Record<string, unknown>} */
-  const resolved = {}
-  for (const [key, option] of Object.entries(options)) {
-    if (option.type === 'section') {
-      resolved[key] = resolveSection(option.fields, given[key], [...path, key])
-      continue
-    }
-    const value = given[key] ?? option.default
-    if (value === undefined) continue
-    const allowed = violation(option, value)
-    if (allowed) throw new TypeError(`${[...path, key].join('.')} must be ${allowed}, not ${show(value)}`)
-    resolved[key] = Array.isArray(value) ? [...value] : value
-  }
-  return resolved
+  const entries = Object.entries(options).map(([key, option]) => [
+    key,
+    option.type === 'section'
+      ? resolveSection(option.fields, given[key], [...path, key], faults)
+      : resolveField(option, given[key], [...path, key], faults),
+  ])
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined))
 }
 
-/**
- * @param {unknown} [config]
- * @returns {Settings}
- * @throws {TypeError} naming the key and what is allowed
- */
-function resolveSettings(config) {
-  return /** @type {Settings} */ (resolveSection(OPTIONS, config, []))
+/** @type {(field: Field, given: unknown, path: string[], faults: Fault[]) => unknown} */
+function resolveField(field, given, path, faults) {
+  const allowed = given !== undefined && given !== null && violation(field, given)
+  if (allowed) {
+    faults.push({ message: `${path.join('.')} must be ${allowed}, not ${show(given)}`, stopsGuard: !('min' in field) })
+  }
+  const value = allowed ? field.default : (given ?? field.default)
+  return Array.isArray(value) ? [...value] : value
 }
 
-const Config = hostSchema(OPTIONS, resolveSettings)
+/** @param {unknown} config */
+function examine(config) {
+  /** @type {Fault[]} */
+  const faults = []
+  const values = /** @type {Settings} */ (/** @type {unknown} */ (resolveSection(OPTIONS, config, [], faults)))
+  return { values, faults }
+}
 
-module.exports = { Config }
+/** Called, it gives the `Settings`, or throws a TypeError that names the key and what is allowed. */
+const Config = hostSchema(OPTIONS, examine)
+
+module.exports = { Config, OPTIONS }

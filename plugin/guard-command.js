@@ -5,6 +5,7 @@ const { ACTIONS, wasLeftInPlace } = require('./incidents/vocabulary.js')
 const { folder } = require('./incidents.js')
 const { lineage } = require('./lineage.js')
 const { messageOf } = require('./messages.js')
+const { describeFault } = require('./settings/faults.js')
 
 /** @import { Agent } from './dsh' */
 /** @import { IncidentLog } from './incidents.js' */
@@ -17,6 +18,7 @@ const ENGLISH = {
   on: (/** @type {string} */ mode) => `Stream guard is on (${mode}).`,
   off: 'Stream guard is off for this session. /guard on turns it back on.',
   disabled: 'Stream guard is switched off in its settings. Turn it on from the Plugins page.',
+  faulty: 'Stream guard is off.',
   inert: (/** @type {string} */ reason) => `Stream guard cannot run. ${reason}`,
   unreadable: (/** @type {string} */ reason) => `The incident log cannot be read: ${reason}`,
   none: 'No incidents in this session.',
@@ -42,6 +44,7 @@ const CHINESE = {
   on: (mode) => `输出守卫已开启（${mode}）。`,
   off: '输出守卫已在本会话中关闭。输入 /guard on 重新开启。',
   disabled: '输出守卫已在设置中关闭。请在插件页面中开启。',
+  faulty: '输出守卫未在工作。',
   inert: (reason) => `输出守卫无法运行。${reason}`,
   unreadable: (reason) => `无法读取事件日志：${reason}`,
   none: '本会话没有事件。',
@@ -85,7 +88,7 @@ function binaryProblem() {
 /**
  * @param {import('@deepseek-ai/cordis').Context} ctx
  * @param {object} parts
- * @param {() => import('./config.js').Settings} parts.settings
+ * @param {import('./settings.js').CurrentSettings} parts.settings
  * @param {{ of(agent?: Agent): Language }} parts.language
  * @param {IncidentLog} parts.incidents
  */
@@ -103,12 +106,12 @@ function registerGuardCommand(ctx, { settings, language, incidents }) {
   /** @param {Agent} agent */
   const isOff = (agent) => offSessions.size > 0 && lineage(ctx, agent).some((id) => offSessions.has(id))
   /** @param {Agent} [agent] */
-  const wordsFor = (agent) => WORDS[(settings().language === 'auto' && pageLanguage) || language.of(agent)]
+  const languageFor = (agent) => (settings().language === 'auto' && pageLanguage) || language.of(agent)
 
   /** @type {(agent: Agent, words: typeof ENGLISH) => string} */
   function state(agent, words) {
     const { enabled, mode } = settings()
-    if (!enabled) return words.disabled
+    if (!enabled) return settings.faults?.().some(({ stopsGuard }) => stopsGuard) ? words.faulty : words.disabled
     return isOff(agent) ? words.off : words.on(words.modes[mode])
   }
 
@@ -173,10 +176,12 @@ function registerGuardCommand(ctx, { settings, language, incidents }) {
 
   /** @param {{ agent: Agent, rawInput: string }} invocation */
   async function handler({ agent, rawInput }) {
-    const words = wordsFor(agent)
+    const spoken = languageFor(agent)
+    const words = WORDS[spoken]
     const verb = rawInput.trim().toLowerCase()
     if (!['', 'last', 'off', 'on'].includes(verb)) return { kind: 'error', text: words.usage }
-    return { kind: 'success', text: (await answer(verb, agent, words)).join('\n') }
+    const faults = (settings.faults?.() ?? []).map((fault) => describeFault(fault, spoken))
+    return { kind: 'success', text: [...faults, ...(await answer(verb, agent, words))].join('\n') }
   }
 
   // The host takes one fixed description, so the command is registered anew for another language.

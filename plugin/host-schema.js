@@ -91,27 +91,32 @@ function currentValues(config) {
 }
 
 /**
- * Calling the schema gives plain values. Through cordis every top-level option is live ("volatile"), so that a
- * change on the card does not reload the plugin in the middle of a turn.
- * @template {Record<string, unknown>} T
+ * Calling the schema gives plain values, and throws at a fault. Through cordis every top-level option is live
+ * ("volatile"), so that a change on the card does not reload the plugin in the middle of a turn. There the faults are
+ * handed to the plugin, as `faults`: a new host would go on without a plugin that it refused, and nobody be told why.
+ * @template {object} T
  * @param {Options} options
- * @param {(config?: unknown) => T} resolve
+ * @param {(config?: unknown) => { values: T, faults: import('./config.js').Fault[] }} examine
  */
-function hostSchema(options, resolve) {
+function hostSchema(options, examine) {
   const root = describe({ type: 'section', fields: options })
   for (const option of Object.values(root.dict ?? {})) option.meta.volatile = true
 
   /** @param {unknown} config */
-  function validate(config) {
-    try {
-      const values = resolve(config)
-      return { value: mapValues(options, (_, key) => liveValue(values[key])) }
-    } catch (error) {
-      return { issues: [{ message: /** @type {Error} */ (error).message }] }
-    }
+  function resolve(config = {}) {
+    const { values, faults } = examine(config)
+    if (faults.length > 0) throw new TypeError(faults[0].message)
+    return values
   }
 
-  return Object.assign((/** @type {unknown} */ config = {}) => resolve(config), root, {
+  /** @param {unknown} config */
+  function validate(config) {
+    const { values, faults } = examine(config)
+    const live = mapValues(options, (_, key) => liveValue(Reflect.get(values, key)))
+    return { value: { ...live, faults: liveValue(faults) } }
+  }
+
+  return Object.assign(resolve, root, {
     [Symbol.for('schemastery')]: true,
     '~standard': { version: /** @type {const} */ (1), vendor: 'schemastery', validate },
   })

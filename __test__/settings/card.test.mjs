@@ -1,14 +1,14 @@
-// The card on a new host: React 19 and cordis 4.0.4 are real, the host's services are stand-ins.
-// __test__/host/browser.test.mjs runs it on the real old host.
+// The bundled card under React 19, which later hosts bring, on a host that does not carry the plugin's own calls.
+// __test__/host/browser-card.test.mjs runs it on the real hosts, under React 18.
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
-import { test } from 'node:test'
+import { afterEach, test } from 'node:test'
 import { setImmediate as settled } from 'node:timers/promises'
 import { Context } from '@deepseek-ai/cordis'
 import React, { act } from 'react'
 import { create } from 'react-test-renderer'
 import { Config } from '../../plugin/config.js'
-import { OPTIONS } from './parts.mjs'
+import { OPTIONS, translator } from './parts.mjs'
 
 globalThis.IS_REACT_ACT_ENVIRONMENT = true
 // The one setting in which React supports its test renderer without a warning.
@@ -17,8 +17,17 @@ globalThis.IS_REACT_NATIVE_TEST_ENVIRONMENT = true
 const read = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8')
 
 let script
-new Function('window', read('plugin/client.js'))({ __ModuleLoader__: { load: (loaded) => (script = loaded) } })
+const browser = {
+  window: Object.assign(new EventTarget(), { __ModuleLoader__: { load: (loaded) => (script = loaded) } }),
+  document: { createElement: () => ({}), head: { appendChild: (element) => element } },
+  navigator: { userAgent: '' },
+  fetch: async () => new Response('', { status: 403 }),
+}
+new Function(...Object.keys(browser), read('plugin/client.js'))(...Object.values(browser))
 const client = script.factory((name) => ({ react: React })[name])
+
+const opened = []
+afterEach(() => act(async () => void opened.splice(0).map((view) => view.unmount())))
 
 async function openCard({ user = {}, base = {}, answer = async () => true, ...snapshot } = {}, language = 'en') {
   const state = {
@@ -49,13 +58,12 @@ async function openCard({ user = {}, base = {}, answer = async () => true, ...sn
   await ctx.plugin(client)
   await settled()
 
-  function t(key, values) {
-    const text = host.dictionaries[language][key] ?? assert.fail(`no ${language} text for ${key}`)
-    return text.replace(/\{(\w+)\}/g, (_, name) => values[name])
-  }
-  const { root } = await act(async () =>
+  const t = translator(host.dictionaries[language])
+  const view = await act(async () =>
     create(React.createElement(host.Card, { ...host.options.inject(), view: 'page', t })),
   )
+  const { root } = view
+  opened.push(view)
   const control = (name) => root.findByProps({ name }).props
   return {
     ...host,
@@ -65,16 +73,11 @@ async function openCard({ user = {}, base = {}, answer = async () => true, ...sn
     type: (name, value) => act(async () => control(name).onChange({ target: { value } })),
     note: (name) => root.findByProps({ id: control(name)['aria-describedby'] }).children.join(''),
     status: () => root.findByProps({ role: 'status' }).children.join(''),
-    canApply: () => !root.findByProps({ type: 'submit' }).props.disabled,
+    canApply: () => !root.findByProps({ type: 'submit' }).props['aria-disabled'],
     apply: () => act(async () => root.findByType('form').props.onSubmit({ preventDefault() {} })),
-    restore: () => act(async () => root.findByProps({ type: 'button' }).props.onClick()),
+    press: (label) => act(async () => root.findByProps({ type: 'button', children: label }).props.onClick()),
   }
 }
-
-test('the card has every option, with the type and range of lib/options.json', () => {
-  const byPath = (fields) => Object.fromEntries(fields.map(({ default: _, ...field }) => [field.path, field]))
-  assert.deepEqual(byPath(client.fields), byPath(OPTIONS))
-})
 
 test('it sits on the page of the package, under the names of locale/', async () => {
   const { options, dictionaries } = await openCard()
@@ -112,9 +115,9 @@ test('Apply sends what changed, in one write', async () => {
   assert.deepEqual(card.writes, [
     [
       set('mode', 'observe'),
+      set('retryTemperature', 0.5),
       set('repeater.threshold', 12),
       set('dsml.sanitize', false),
-      set('retryTemperature', 0.5),
       set('dsml.retryCodes', ['TIMEOUT', 'SERVER', 'HTTP_502']),
       set('dsml.neverCodes', []),
     ],
@@ -133,19 +136,33 @@ test('a value that is blank, or the one beneath it, is unset', async () => {
   ])
 })
 
-test('Restore defaults unsets what is stored and drops the drafts', async () => {
-  const card = await openCard({ user: { repeater: { threshold: 9 } } })
-  await card.type('hardStop', 'many')
-  await card.restore()
-  assert.deepEqual(card.writes, [[{ op: 'unset', path: ['repeater'] }]])
-  assert.equal(card.control('hardStop').value, '0')
+test('Restore defaults waits for Apply, which then unsets what is stored', async () => {
+  const card = await openCard({ user: { repeater: { threshold: 9 }, marker: true } })
+  await card.press('Restore defaults')
+  assert.deepEqual([card.writes, card.control('repeater.threshold').value], [[], '5'])
+  await card.apply()
+  assert.deepEqual(card.writes, [[['marker'], ['repeater', 'threshold']].map((path) => ({ op: 'unset', path }))])
+})
+
+test('a switch that another one overrules says so', async () => {
+  const card = await openCard({ user: { dsml: { enabled: false } } })
+  assert.equal(card.note('dsml.thinkingTags'), 'Has no effect while Leaked markup is off.')
+})
+
+test('the switch for loops moves both sets of rules, and is on while either is', async () => {
+  const card = await openCard({ user: { detector: { enabled: false } } })
+  const switches = () => ['loops', 'repeater.enabled', 'detector.enabled'].map((name) => card.control(name).checked)
+  assert.deepEqual(switches(), [true, true, false])
+  await card.type('loops')
+  assert.deepEqual(switches(), [false, false, false])
+  await card.type('loops')
+  assert.deepEqual(switches(), [true, true, true])
 })
 
 for (const [name, text, message] of [
   ['repeater.threshold', '1', 'Enter a whole number from 2 to 1000.'],
   ['repeater.threshold', '5.5', 'Enter a whole number from 2 to 1000.'],
   ['repeater.threshold', '0x10', 'Enter a whole number from 2 to 1000.'],
-  ['repeater.threshold', '51', 'The threshold cannot be reached in a window of 50 lines.'],
   ['detector.poolMinCoverage', '75', 'Enter a number from 0.1 to 1.'],
 ]) {
   test(`${text} for ${name} is explained in place, and blocks Apply`, async () => {
@@ -174,7 +191,7 @@ for (const [name, answer] of [
 test('settings that are read-only or unavailable say so', async () => {
   const readOnly = await openCard({ writable: false })
   assert.match(readOnly.status(), /read-only/)
-  assert.equal(readOnly.root.findByType('fieldset').props.disabled, true)
+  assert.ok(readOnly.root.findAllByType('fieldset').every(({ props }) => props.disabled))
   const unavailable = await openCard({ status: 'unavailable', value: undefined })
-  assert.match(unavailable.root.findByType('p').children[0], /not available/)
+  assert.match(unavailable.root.findAllByType('p')[0].children[0], /not available/)
 })

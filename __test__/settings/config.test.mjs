@@ -3,6 +3,7 @@ import { test } from 'node:test'
 import { Context } from '@deepseek-ai/cordis'
 import Schema from '@deepseek-ai/schemastery'
 import { Config } from '../../plugin/config.js'
+import plugin from '../../plugin/index.js'
 import { configWith, OPTIONS, valueAt } from './parts.mjs'
 
 const ranged = OPTIONS.filter((option) => 'min' in option)
@@ -47,8 +48,14 @@ for (const [config, message] of [
   ],
   [{ constructor: 1 }, 'unknown option constructor; allowed: enabled, mode, '],
 ]) {
-  test(`cordis refuses ${JSON.stringify(config)}`, async () => {
-    const start = async () => await new Context().plugin({ Config, apply() {} }, config)
+  test(`the schema and an old host refuse ${JSON.stringify(config)}`, async () => {
+    assert.throws(
+      () => Config(config),
+      (error) => error instanceof TypeError && error.message.startsWith(message),
+    )
+    const ctx = new Context()
+    ctx.provide('agents', new Map())
+    const start = async () => await ctx.plugin(plugin, config)
     await assert.rejects(start, (error) => error.message.includes(message))
   })
 }

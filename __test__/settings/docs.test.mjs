@@ -36,7 +36,7 @@ test('every configuration example loads through the schema', async (t) => {
       await t.test(page, () => {
         const configs = configsIn(parse(yaml))
         if (/^\s*config:/m.test(yaml) && yaml.includes('stream-guard')) assert.ok(configs.length > 0, yaml)
-        for (const config of configs) assert.equal(Config['~standard'].validate(config).issues, undefined)
+        for (const config of configs) assert.doesNotThrow(() => Config(config))
         loaded += configs.length
       })
     }

@@ -6,6 +6,7 @@ import { registerGuardCommand } from '../../plugin/guard-command.js'
 import { createIncidentLog } from '../../plugin/incidents.js'
 import { createLanguage } from '../../plugin/language.js'
 import { connectSettings } from '../../plugin/settings.js'
+import { registerPage } from '../../plugin/web/index.js'
 import { createContext } from '../support/context.mjs'
 
 const flatten = (options, prefix = '') =>
@@ -20,6 +21,9 @@ export const OPTIONS = flatten(createRequire(import.meta.url)('../../lib/options
 export const configWith = (path, value) => path.split('.').reduceRight((inner, key) => ({ [key]: inner }), value)
 
 export const valueAt = (config, path) => path.split('.').reduce((value, key) => value[key], config)
+
+/** Translates as the host does, and throws at a key that the dictionary lacks. */
+export const translator = (words) => (key, values) => words[key].replace(/\{(\w+)\}/g, (_, name) => values[name])
 
 export const LOOP = {
   provider: 'gateway',
@@ -41,7 +45,9 @@ export async function mount(t, config = {}, services = {}) {
     const settings = connectSettings(scoped, validated)
     const language = createLanguage(scoped, settings)
     const incidents = createIncidentLog(scoped, settings)
-    parts = { settings, language, incidents, ...registerGuardCommand(scoped, { settings, language, incidents }) }
+    const command = registerGuardCommand(scoped, { settings, language, incidents })
+    registerPage(scoped, { settings, incidents, command })
+    parts = { settings, language, incidents, ...command }
   }
   function agent(id, header = {}) {
     agents.set(id, { session: { header: { id, ...header } } })

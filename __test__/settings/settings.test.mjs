@@ -11,6 +11,7 @@ import { mount } from './parts.mjs'
 async function loadRow(t, config) {
   const ctx = new Context()
   ctx.provide('settings', { describe: () => [] })
+  ctx.provide('profileContext', { home: 'home', patchPath: 'web/patch.yml' })
   await ctx.plugin(Loader)
   t.after(() => ctx.fiber.dispose())
   const starts = []
@@ -39,10 +40,36 @@ test('a new host changes the settings without restarting the plugin', async (t) 
   assert.equal(starts.length, 1)
 })
 
-test('a bad edit on a new host leaves the settings in force', async (t) => {
+test('the settings are the same object until one of them changes', async (t) => {
   const { starts, update } = await loadRow(t, { mode: 'cut' })
-  await update({ mode: 'other' })
-  assert.equal(starts[0]().mode, 'cut')
+  const [settings] = starts
+  const before = settings()
+  assert.equal(settings(), before)
+  await update({ mode: 'observe' })
+  assert.notEqual(settings(), before)
+})
+
+test('on a new host a bad number takes its default, and is named with its file', async (t) => {
+  const { mock } = t.mock.method(console, 'error', () => {})
+  const { starts, update } = await loadRow(t, { mode: 'cut', repeater: { threshold: 1 } })
+  const [settings] = starts
+  assert.deepEqual(settings(), Config({ mode: 'cut' }))
+  assert.match(mock.calls[0].arguments[0], /web.patch\.yml: repeater\.threshold must be .* that option's default/)
+  await update({ repeater: { threshold: 2 } })
+  assert.deepEqual([settings.faults(), settings().repeater.threshold], [[], 2])
+})
+
+test('any other fault may have been meant to hold the guard back, and keeps it off until it is corrected', async (t) => {
+  const { starts, update } = await loadRow(t, {})
+  // An unknown key makes the host start the plugin anew.
+  const settings = () => starts.at(-1)()
+  t.mock.method(console, 'error', () => {})
+  for (const config of [{ mode: 'obsreve' }, { mdoe: 'observe' }, { incidentLog: 'no' }, { dsml: false }]) {
+    await update(config)
+    assert.deepEqual([settings().enabled, starts.at(-1).faults().length], [false, 1], JSON.stringify(config))
+  }
+  await update({ mode: 'observe' })
+  assert.deepEqual(settings(), Config({ mode: 'observe' }))
 })
 
 test('an old host lays its stored values over the config while its service runs', async (t) => {

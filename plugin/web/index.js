@@ -1,4 +1,7 @@
 // What the browser may ask of the plugin. A profile without a web page never gets a connection, and none of this runs.
+const { binaryProblem } = require('../guard-command.js')
+const { inspectPatches } = require('../settings/layers.js')
+const { saveEdits } = require('../settings/save.js')
 const { watchRetries } = require('./retries.js')
 const { serve } = require('./transport.js')
 
@@ -6,7 +9,7 @@ const { serve } = require('./transport.js')
 /** @import { Identity } from '../incidents/types' */
 /**
  * @typedef {object} Parts
- * @property {() => import('../config.js').Settings} settings
+ * @property {import('../settings.js').CurrentSettings} settings
  * @property {import('../incidents.js').IncidentLog} incidents
  * @property {import('../guard-command.js').GuardCommand} command
  *
@@ -30,7 +33,7 @@ function requireTexts(inputs) {
  * @param {Context} ctx
  * @param {Parts} parts
  */
-function createCalls(ctx, { incidents, command }) {
+function createCalls(ctx, { settings, incidents, command }) {
   const retryOf = watchRetries(ctx, incidents)
   return {
     /** @param {{ language: string }} input */
@@ -57,6 +60,17 @@ function createCalls(ctx, { incidents, command }) {
 
     /** @param {{ midnights: number[] }} input */
     overview: async ({ midnights }) => ({ ...(await incidents.overview(midnights)), log: incidents.status() }),
+
+    /** What stands between the card and the guard. */
+    health: () => ({
+      binary: binaryProblem(),
+      faults: settings.faults?.() ?? [],
+      patches: inspectPatches(ctx),
+      storeFile: /** @type {string | undefined} */ (ctx.get('settings')?.documentPath),
+    }),
+
+    /** @param {{ edits: import('../settings/patch.js').Edit[] }} input */
+    save: ({ edits }) => saveEdits(ctx, edits),
   }
 }
 

@@ -1,0 +1,76 @@
+// What the user sees in the chat: the line under a turn, the notice of a retry, and /guard. One server for each host.
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { HOST_ROUTES } from '../support/routes.mjs'
+import { ANSWER, count, INTRO, LEAK, LOOP, REFRAIN } from '../support/samples.mjs'
+import { contrastOf, openDsh, skip } from './browser.mjs'
+
+const TASK = 'Why does the build fail?'
+const SESSION = /^(Fix the build|Why does the build fail\?)$/
+const MARKUP = 'I will now look at the <img src=x onerror=fail()> parser once more.\n'
+const WRITE = { calls: [{ name: 'write', arguments: { file_path: 'fix.txt', content: 'Fixed.\n' } }] }
+const SUMMARY = 'Stream guard: cut 2 loops · asked again for 1 lost call'
+
+for (const route of HOST_ROUTES) {
+  test(`the chat on ${route}`, { skip }, async (t) => {
+    const retryPolicy = { mode: 'normal', maxRetries: 0 }
+    const dsh = await openDsh(t, route, { title: ['Fix the build'], retryPolicy })
+    const lines = () => dsh.page.locator('.dsg-line')
+    const lineSaying = (text) => lines().filter({ hasText: text })
+
+    await dsh.step('/guard answers before the first message', async () => {
+      await dsh.say('/guard')
+      await dsh.see('Stream guard is on (cut and resume). No incidents in this session.')
+      await dsh.screenshot('blank')
+    })
+
+    await dsh.step('a turn with two cuts and a leak gets one line, which opens to the text', async () => {
+      dsh.reply(INTRO + MARKUP.repeat(300), { reasoning: LOOP }, LEAK, WRITE, ANSWER)
+      await dsh.say(TASK)
+      await dsh.see(SUMMARY)
+      await dsh.screenshot('line')
+      await lineSaying(SUMMARY).getByText(SUMMARY).click()
+      const texts = lines().locator('pre')
+      await texts.nth(2).waitFor()
+      const [first, second, third] = await texts.allTextContents()
+      assert.ok(count(first, MARKUP) > 1 && count(second, REFRAIN) > 1, `${first}${second}`)
+      assert.equal(third.trim(), LEAK)
+      await dsh.see('The model wrote a tool call as text')
+      assert.equal(await dsh.page.locator('img[src=x]').count(), 0)
+      for (const theme of ['dark', 'light']) {
+        await dsh.theme(theme)
+        assert.ok((await contrastOf(lines().getByText(SUMMARY))) >= 4.5, theme)
+        await dsh.screenshot(`line-open-${theme}`)
+      }
+    })
+
+    await dsh.step('a healthy turn gets no line', async () => {
+      dsh.reply('You are welcome.')
+      await dsh.say('Thank you.')
+      await dsh.page.locator('[data-turn-tail]').nth(1).waitFor()
+      assert.equal(await lines().count(), 1)
+    })
+
+    await dsh.step('the line and "This was not a loop" survive a restart, and /guard reads the log', async () => {
+      await dsh.button('This was not a loop').first().click()
+      await dsh.see('This repetition is let through')
+      await dsh.restart()
+      await dsh.openSession(SESSION)
+      await lines().getByText(SUMMARY).click()
+      await dsh.see('This repetition is let through')
+      assert.equal(await dsh.button('This was not a loop').count(), 1, 'the other loop is still one')
+      assert.match(await dsh.unfold('/guard', '3 incidents in this session'), /× \S+: cut and resumed/)
+      assert.match(await dsh.unfold('/guard last', /^Removed \d+ characters/), /│ <｜｜DSML/)
+    })
+
+    await dsh.step('in a Chinese browser, the line, /guard and its menu entry are Chinese', async () => {
+      await dsh.visit('zh')
+      await dsh.openSession(SESSION)
+      await dsh.see('输出守卫：切断 2 处循环 · 要求重发 1 次丢失的调用')
+      await dsh.input().pressSequentially('/gua')
+      await dsh.see('输出守卫：查看它做了什么')
+      await dsh.say('/guard on')
+      await dsh.see('输出守卫已开启')
+    })
+  })
+}

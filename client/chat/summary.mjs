@@ -1,0 +1,54 @@
+// Which incidents belong to a turn, and the few words that sum them up.
+import { familyOf, kindOf } from '../../plugin/incidents/vocabulary.js'
+import { counted, isKnown } from '../words/index.mjs'
+
+/** @import { Listed } from '../../plugin/incidents/types.js' */
+
+/** The user is left without a finished answer, and must not miss it. */
+const ENDINGS = ['stopped', 'unfinished']
+
+/**
+ * `turn` counts the turns of the session that the user types in. Older lines, and a subagent's own chat, go by the time.
+ * @type {(incident: Listed, session: string, location: TurnLocation) => boolean}
+ */
+export function belongsTo({ turn, root, time }, session, location) {
+  if (typeof turn === 'number' && (root ?? session) === session) return turn === location.turn
+  const at = Date.parse(time)
+  return at >= (location.start?.time ?? Number.NaN) && at <= (location.end?.time ?? Number.NaN)
+}
+
+/**
+ * A subagent that ended badly is its parent's business, and the parent's turn went on.
+ * @type {(incident: Listed, session: string) => boolean}
+ */
+export const endedTurn = (incident, session) => ENDINGS.includes(incident.action) && incident.session === session
+
+/**
+ * Whether the user may say "This was not a loop". Markup has no sample, and the sample of stuck steps is no repetition.
+ * @param {Listed} incident
+ */
+export function isDisputable({ rule, action, sample }) {
+  const isRepetition = kindOf(rule) === 'loop' || familyOf(rule) === 'arguments'
+  return Boolean(sample) && isRepetition && action !== 'passed'
+}
+
+/** @type {(incident: Listed, session: string) => string} */
+function deedOf(incident, session) {
+  const { rule, action } = incident
+  if (ENDINGS.includes(action) && !endedTurn(incident, session)) return 'subagentEnded'
+  if (action === 'resumed') return 'cut'
+  return action === 'continued' && ['dsml', 'call-not-json'].includes(familyOf(rule)) ? 'lostCall' : action
+}
+
+/** @type {(incidents: Listed[], session: string, t: Translate) => string} */
+export function summarize(incidents, session, t) {
+  /** @type {Map<string, number>} */
+  const counts = new Map()
+  for (const deed of incidents.map((incident) => deedOf(incident, session)))
+    counts.set(deed, (counts.get(deed) ?? 0) + 1)
+  const endingsFirst = [...counts].sort(([a], [b]) => Number(ENDINGS.includes(b)) - Number(ENDINGS.includes(a)))
+  const deeds = endingsFirst.map(([deed, count]) =>
+    isKnown(`did.${deed}`) ? counted(t, `did.${deed}`, count) : `${deed} × ${count}`,
+  )
+  return t('did', { deeds: deeds.join(' · ') })
+}
