@@ -45,6 +45,8 @@ export const STUCK = [
   ],
   ['a changing description', 'repeated-calls', (n) => bash('git status', 'nothing to commit', `Check ${word(n)}`)],
   ['fresh reasoning each time', 'same-call', (n) => ({ ...glob(), reasoning: `Wait, ${prose(n, 60)}` })],
+  ['a growing time limit', 'repeated-calls', (n) => tool('bash', { command: 'ls', timeoutMs: n }, 'src')],
+  ['one error with a time', 'same-error', (n) => bash(`push ${word(n)}`, `${clock(n)} fatal: no remote`)],
   ['read and glob in turn', 'repeated-calls', () => [read('src/cart.ts', prose(1, 80)), glob()]],
   ['two calls in each step', 'repeated-calls', () => calling(...glob().calls, ...read('a.ts', 'let a').calls)],
   [
@@ -61,6 +63,7 @@ export const STUCK = [
   ['tests that say "running"', 'same-call', () => bash('cargo test', 'running 3 tests\ntest result: FAILED')],
   ['a build that fails', 'same-call', () => bash('make', 'Compiling...\nerror: timed out waiting for a lock')],
   ['the same in Chinese', 'same-call', () => bash('make', '正在编译…\n错误：缺少分号')],
+  ['a file that mentions a state', 'same-call', () => read('a.ts', `${prose(1, 90)}state = 'pending'`)],
   ['a file named for waiting', 'same-call', () => read('src/wait-for/pending.ts', 'export {}')],
   ['a search for "sleep"', 'same-call', () => tool('grep', { pattern: 'sleep 5' }, 'No matches found')],
   ['a job that has ended', 'same-call', () => tool('job_output', { job_id: 'j1' }, 'bye\n[status: completed]')],

@@ -10,7 +10,14 @@ use super::words::trim;
 
 /// Beside one of these arguments, [`LABELS`] do not change what a call does.
 const PROGRAMS: [&str; 4] = ["command", "cmd", "code", "script"];
-const LABELS: [&str; 3] = ["description", "explanation", "justification"];
+const LABELS: [&str; 6] = [
+    "description",
+    "explanation",
+    "justification",
+    "timeout",
+    "timeoutMs",
+    "timeout_ms",
+];
 
 /// Arguments after this many are taken together as one.
 const MAX_MEMBERS: usize = 32;

@@ -173,12 +173,12 @@ impl History {
 
     /// Neither the call nor its result was seen, but an error may differ only by a time or a request id.
     fn judge_unseen(&mut self, call: &Call, same_letters: bool) -> Novelty {
-        let error = call
-            .result
-            .filter(|result| call.is_error && result.len() <= ACKNOWLEDGEMENT_UNITS);
+        let result = call.result.unwrap_or_default();
+        let is_short_error =
+            || result.len() <= ACKNOWLEDGEMENT_UNITS && signs::outcome(call) == Outcome::Failure;
         if same_letters {
             Novelty::Variant
-        } else if error.is_some_and(|error| self.read([error]).unseen == 0) {
+        } else if is_short_error() && self.read([result]).unseen == 0 {
             Novelty::SameError
         } else {
             Novelty::New

@@ -5,7 +5,8 @@ use super::novelty::Novelty;
 
 /// Steps are weighed in twentieths.
 const WHOLE: usize = 20;
-const RECHECK: usize = 15;
+/// A step that may well have a purpose.
+const DOUBTFUL: usize = 15;
 const WAITING: usize = 1;
 
 const NUDGE_AT: usize = 5 * WHOLE;
@@ -44,8 +45,7 @@ impl Stretch {
         let novelty = step.novelty;
         let (mut toward_nudge, mut toward_stop) = match novelty {
             Novelty::Repeat | Novelty::SameError => (WHOLE, WHOLE),
-            Novelty::Little => (WHOLE, 0),
-            Novelty::Recheck => (RECHECK, 0),
+            Novelty::Little | Novelty::Recheck => (DOUBTFUL, 0),
             Novelty::Variant | Novelty::Setback | Novelty::New => {
                 self.end(novelty);
                 return None;

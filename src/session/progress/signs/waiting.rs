@@ -9,6 +9,9 @@ use crate::session::progress::{Call, Step};
 /// How much of a name, an argument, a result or a message is read.
 const READ_UNITS: usize = 240;
 
+/// A longer result is more than a report of status.
+const STATUS_UNITS: usize = 600;
+
 /// The arguments that say what a call does. A word in any other, such as a pattern or a file's content, is data.
 const INSTRUCTIONS: [&str; 6] = ["command", "cmd", "code", "script", "action", "description"];
 
@@ -110,9 +113,11 @@ fn is_wait_command(word: Word) -> bool {
     }
 }
 
-/// A failed build also says "Compiling..." or "timed out waiting", so in a failure only plain statements count.
+/// A failed build also says "Compiling...", and a source file may say anything, so in a failure or a long result only
+/// plain statements count.
 fn reports_work_under_way(call: &Call) -> bool {
-    let excerpt = Excerpt::of(&ends(call.result.unwrap_or_default(), READ_UNITS));
+    let result = call.result.unwrap_or_default();
+    let excerpt = Excerpt::of(&ends(result, READ_UNITS));
     let hints = |word: Word| match word.text {
         "wait" | "waiting" => !word.is_in_path(),
         "new" => word.follows(&["no"]),
@@ -123,7 +128,7 @@ fn reports_work_under_way(call: &Call) -> bool {
     };
     excerpt.words().any(is_still_at_work)
         || excerpt.has_chinese(&STILL_AT_WORK)
-        || (is_hinted() && outcome(call) != Outcome::Failure)
+        || (result.len() <= STATUS_UNITS && is_hinted() && outcome(call) != Outcome::Failure)
 }
 
 fn is_still_at_work(word: Word) -> bool {
