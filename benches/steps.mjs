@@ -1,8 +1,8 @@
-// The time of one `SessionGuard` step, how it grows with the result, and the memory of a long session.
+// The processor time of one `SessionGuard` step, how it grows with the result, and the memory of a long session.
 import { collectGarbage } from '../__test__/support/garbage.mjs'
 import { SessionGuard } from '../index.js'
 import { healthyText } from './texts.mjs'
-import { printTable, race } from './timing.mjs'
+import { median, printTable } from './timing.mjs'
 
 /** @import { Step } from '../index.js' */
 
@@ -10,6 +10,7 @@ import { printTable, race } from './timing.mjs'
 const STEPS = 4000
 const SESSION_STEPS = 100_000
 const SESSIONS = 10
+const ROUNDS = 9
 
 /**
  * Steps are parsed from JSON, as a host's are, so that their strings are flat.
@@ -29,12 +30,19 @@ const RUNS = {
   'varied calls, one result': (count, text) => step({ command: `make -j${count}` }, text(0)),
 }
 
-/** @param {Step[]} steps */
-function follow(steps) {
-  const guard = new SessionGuard({ stopAfter: 0 })
-  return () => {
+/**
+ * The median processor time of one step in microseconds, which other work on the machine hardly changes.
+ * @param {Step[]} steps
+ */
+function timeSteps(steps) {
+  const rounds = Array.from({ length: ROUNDS }, () => {
+    const guard = new SessionGuard({ stopAfter: 0 })
+    const start = process.cpuUsage()
     for (const next of steps) guard.step(next)
-  }
+    const { user, system } = process.cpuUsage(start)
+    return (user + system) / steps.length
+  })
+  return median(rounds)
 }
 
 /** @type {(language: 'en' | 'zh') => (seed: number) => string} */
@@ -43,25 +51,23 @@ function results(language) {
   return (seed) => text.slice(200 * (seed % STEPS)).slice(0, 2048)
 }
 
-async function timeOfAStep() {
-  const [en, zh] = [results('en'), results('zh')]
-  const rows = []
-  for (const [run, write] of Object.entries(RUNS)) {
-    const subject = (/** @type {typeof en} */ text) => follow(Array.from({ length: STEPS }, (_, at) => write(at, text)))
-    const times = await race({ en: subject(en), zh: subject(zh) })
-    rows.push({ run, English: times.en / STEPS / 1000, Chinese: times.zh / STEPS / 1000 })
-  }
+function timeOfAStep() {
+  const texts = [results('en'), results('zh')]
+  const rows = Object.entries(RUNS).map(([run, write]) => {
+    const [English, Chinese] = texts.map((text) => timeSteps(Array.from({ length: STEPS }, (_, at) => write(at, text))))
+    return { run, English, Chinese }
+  })
   printTable('Microseconds for a step with a result of 2,048 characters', rows)
 }
 
-async function growth() {
-  const rows = []
-  for (const kb of [100, 1000, 10_000]) {
-    const large = step({ command: 'cat log' }, healthyText('en', 100 << 10).repeat(kb / 100))
-    const { time } = await race({ time: () => new SessionGuard().step(large) })
-    rows.push({ 'result, KB': kb, µs: time / 1000, 'ps a character': (1000 * time) / (kb << 10) })
-  }
-  printTable('One step with a large result', rows)
+function growth() {
+  const text = healthyText('en', 100 << 10)
+  const rows = [100, 1000, 10_000].map((kb) => {
+    const large = (/** @type {number} */ at) => step({ command: `cat log-${at}` }, at + text.repeat(kb / 100))
+    const time = timeSteps(Array.from({ length: 20_000 / kb }, (_, at) => large(at)))
+    return { 'result, KB': kb, µs: time, 'ns a character': (1000 * time) / (kb << 10) }
+  })
+  printTable('A step with a large result', rows)
 }
 
 async function memory() {
@@ -83,5 +89,5 @@ async function memory() {
 }
 
 await memory()
-await timeOfAStep()
-await growth()
+timeOfAStep()
+growth()

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { readFileSync } from 'node:fs'
 import { describe, test } from 'node:test'
 import { SessionGuard } from '../../index.js'
 import { bash, call, calling, glob, HONEST, prose, read, STUCK, say, tool, WAITING } from './session-guard-runs.mjs'
@@ -96,6 +98,11 @@ describe('a stretch', () => {
 
   test('is nudged sooner after variants with the same result', () => {
     const run = steps(8, (n) => tool('sql', { query: `select a from b limit ${Math.min(n, 4)}` }, '[]'))
+    assert.deepEqual(actions(run), ['nudge 7'])
+  })
+
+  test('is nudged sooner when only a variant with the same result broke the last', () => {
+    const run = [1, 1, 1, 1, 2, 2, 2, 2].map((limit) => tool('sql', { query: `select a from b limit ${limit}` }, '[]'))
     assert.deepEqual(actions(run), ['nudge 7'])
   })
 
@@ -210,4 +217,15 @@ describe('input', () => {
     assert.deepEqual(actions(steps(8, (n) => read('big', half + prose(n, 1) + half))), [])
     assert.deepEqual(actions(steps(8, () => read('big', half + half))), ['nudge 6'])
   })
+})
+
+test('the example in the manual prints what its comment says', () => {
+  const cwd = new URL('../../', import.meta.url)
+  const [, input, printed] = /^```js\n(.*?\n\/\/ ([^\n]*))\n```/ms.exec(
+    readFileSync(new URL('docs/stuck.md', cwd), 'utf8'),
+  )
+  assert.equal(
+    execFileSync(process.execPath, ['--input-type=module'], { cwd, input, encoding: 'utf8' }),
+    `${printed}\n`,
+  )
 })

@@ -133,7 +133,7 @@ impl Progress {
         let action = self.stretch.add(judgement, self.options.stop_after);
         let filler = self.filler.add(step);
         let Some(action) = action else {
-            return filler.filter(|_| self.stretch.claim_nudge());
+            return filler.filter(|_| self.stretch.steps() == 0 || self.stretch.claim_nudge());
         };
         let stuck = self.describe(action, step);
         if action == Action::Stop {

@@ -11,7 +11,7 @@ const WAITING: usize = 1;
 
 const NUDGE_AT: usize = 5 * WHOLE;
 /// A stretch starts with the weight of up to this many steps: the variants that led into it, or an earlier stretch that
-/// only a new error broke.
+/// only a new error or a futile variant broke.
 const MAX_HEAD_START: usize = 3;
 /// A wait covers its own step and the checks after it, this many in all.
 const STEPS_OF_A_WAIT: usize = 4;
@@ -29,7 +29,7 @@ pub struct Stretch {
     steps: usize,
     /// The variants in a row just before the first step.
     variants: usize,
-    /// The steps of earlier stretches that a setback broke.
+    /// The steps of earlier stretches that count toward this one.
     carried: usize,
     toward_nudge: usize,
     toward_stop: usize,
@@ -47,7 +47,7 @@ impl Stretch {
             Novelty::Repeat | Novelty::SameError => (WHOLE, WHOLE),
             Novelty::Little | Novelty::Recheck => (DOUBTFUL, 0),
             Novelty::Variant | Novelty::Setback | Novelty::New => {
-                self.end(novelty);
+                self.end(step);
                 return None;
             }
         };
@@ -84,14 +84,18 @@ impl Stretch {
         (is_due && self.claim_nudge()).then_some(Action::Nudge)
     }
 
-    fn end(&mut self, novelty: Novelty) {
+    fn end(&mut self, step: Judgement) {
         let ended = std::mem::take(self);
-        match novelty {
+        let weight = if ended.nudged {
+            0
+        } else {
+            ended.toward_nudge / WHOLE
+        };
+        match step.novelty {
             Novelty::Variant if ended.steps == 0 => self.variants = ended.variants + 1,
+            Novelty::Variant if step.echoes && weight >= MAX_HEAD_START => self.carried = weight,
             Novelty::Variant => self.variants = 1,
-            Novelty::Setback if !ended.nudged => {
-                self.carried = ended.carried + ended.toward_nudge / WHOLE
-            }
+            Novelty::Setback if !ended.nudged => self.carried = ended.carried + weight,
             _ => {}
         }
     }
