@@ -10,8 +10,6 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { cache, installTools, packedTarball, publish, root } from './install.mjs'
 import { OLD_OFFICIAL, routePatch, selectionOf } from './routes.mjs'
 
-/** DSH's two model adapters: the official one, and the one for third-party routes. */
-export const ADAPTERS = ['official', 'pi-ai']
 const TIMEOUT_MS = 600_000
 const DRIVERS = join(root, '__test__', 'host', 'drivers')
 
@@ -144,8 +142,8 @@ function modelEnv({ model, env }) {
   return { DEEPSEEK_API_KEY: 'scripted', DEEPSEEK_BASE_URL: model.url, ...env }
 }
 
-function writePatch(home, { model, adapter = home.route.adapter, config, retryPolicy, provider, patch = [] }) {
-  const route = routePatch({ ...home.route, adapter }, model.url, { retryPolicy, ...provider })
+function writePatch(home, { model, config, retryPolicy, provider, patch = [] }) {
+  const route = routePatch(home.route, model.url, { retryPolicy, ...provider })
   const file = join(dirname(home.path), 'patch.yml')
   // JSON is YAML.
   writeFileSync(file, JSON.stringify([...route, ...(config ? [{ id: 'stream-guard', config }] : []), ...patch]))
