@@ -2,7 +2,8 @@
 //
 // Half of the bytes are v0 logs, with a zstd frame for each row, as a host that flushes five times a second writes
 // them; the other half are v4. Prose is a word chain over this repository's English and Chinese text, and tool results
-// are its source files. One response in a hundred loops, and one leaks. Each session is stored ten times, under
+// are its source files. Every response has a call and its result, and the user speaks before one in ten. One response
+// in a hundred loops, one leaks, and one in five hundred starts a stuck stretch. Each session is stored ten times, under
 // different ids, since compressing millions of frames would take minutes.
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -60,8 +61,12 @@ function reply(prose) {
   if (random() < 0.01) reasoning += `${prose(skewed(20, 300))}\n`.repeat(skewed(30, 500))
   if (random() < 0.01) text += `\n${leakedCall('bash', { command: english(80) })}`
   const call = JSON.stringify(random() < 0.2 ? { content: code() } : { command: english(80) })
-  return { reasoning, text, call, result: code(), model: pick(['flash', 'pro']) }
+  const user = random() < 0.1 && prose(skewed(10, 1000))
+  return { user, reasoning, text, call, result: code(), model: pick(['flash', 'pro']) }
 }
+
+/** @param {ReturnType<typeof reply>} step */
+const sometimesStuck = (step) => (random() < 0.002 ? Array(skewed(8, 40)).fill({ ...step, user: false }) : [step])
 
 /** Tokens, as many to a run as arrive between two flushes. @param {string} text */
 function inFlushes(text) {
@@ -81,7 +86,8 @@ const frame = (rows) => zlib.zstdCompressSync(rows, { params: { [ZSTD_CHECKSUM_F
  */
 function writeSession(home, version, id) {
   const prose = pick([english, chinese])
-  const replies = Array.from({ length: skewed(2, 600) }, () => reply(prose))
+  const replies = Array.from({ length: skewed(2, 600) }, () => reply(prose)).flatMap(sometimesStuck)
+  replies[0].tools = ['bash', 'edit', 'glob', 'grep', 'read', 'write']
   const split = version === 0 ? inFlushes : (/** @type {string} */ text) => [text.match(TOKEN)]
   const [header, ...batches] = sessionBatches(replies, { version, id, title: prose(20), split })
   const flushes = version === 0 ? batches.flatMap((rows) => rows.split(/(?<=\n)/)) : batches

@@ -10,6 +10,7 @@ import { LOOP, prose } from '../__test__/support/samples.mjs'
 
 const BIN = fileURLToPath(new URL('../bin/dsh-stream-guard.js', import.meta.url))
 const HISTORY = fileURLToPath(new URL('history.mjs', import.meta.url))
+const DECOMPRESS = fileURLToPath(new URL('decompress.mjs', import.meta.url))
 /** Loaded ahead of the command, to tell what its process used. */
 const METER = "process.on('exit', () => require('node:fs').writeSync(3, JSON.stringify(process.resourceUsage())))"
 
@@ -17,9 +18,9 @@ const home = mkdtempSync(join(tmpdir(), 'stream-guard-bench-'))
 const meter = join(home, 'meter.cjs')
 
 /** Runs Node with these arguments. @param {string[]} args */
-function measure(args) {
+function measure(args, node = process.execPath) {
   const start = performance.now()
-  const { status, stdout, output } = spawnSync(process.execPath, ['--require', meter, ...args], {
+  const { status, stdout, output } = spawnSync(node, ['--require', meter, ...args], {
     env: { ...process.env, DSH_HOME: home },
     stdio: ['ignore', 'pipe', 'inherit', 'pipe'],
     maxBuffer: Number.POSITIVE_INFINITY,
@@ -30,9 +31,9 @@ function measure(args) {
   return { stdout, seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakBytes: maxRSS * 1024 }
 }
 
-/** @type {(rounds: number, args: string[]) => ReturnType<typeof measure>} */
-function median(rounds, args) {
-  const runs = Array.from({ length: rounds }, () => measure(args))
+/** @type {(rounds: number, args: string[], node?: string) => ReturnType<typeof measure>} */
+function median(rounds, args, node) {
+  const runs = Array.from({ length: rounds }, () => measure(args, node))
   return runs.sort((one, other) => one.seconds - other.seconds)[rounds >> 1]
 }
 
@@ -49,22 +50,28 @@ const throughput = (bytes, { seconds, cpuSeconds, peakBytes }) => ({
 function scan(...paths) {
   const run = median(3, [BIN, 'scan', '--json', ...paths])
   const { totals } = JSON.parse(String(run.stdout))
-  return { totals, row: throughput(totals.bytes, run) }
+  return { totals, run, row: throughput(totals.bytes, run) }
 }
 
 function timeHistory() {
   execFileSync(installHost().node, [HISTORY, home, `${Number(process.argv[2] ?? 1500) * 1e6}`], { stdio: 'inherit' })
-  const { totals, row } = scan()
-  const { files, affected, loops, leaks, bytes } = totals
-  console.log(`${files} sessions, ${affected} of them affected: ${loops} loops and ${leaks} leaks`)
+  const { totals, run, row } = scan()
+  const { files, affected, loops, leaks, stuck, bytes } = totals
+  console.log(`${files} sessions, ${affected} of them affected: ${loops} loops, ${leaks} leaks, ${stuck} stuck`)
+  const decompression = median(3, [DECOMPRESS, join(home, 'sessions')], installHost().node)
+  if (Number(decompression.stdout) !== bytes) throw new Error('this Node did not decompress every frame')
+  const floor = throughput(bytes, decompression)
   /** @type {Record<string, object>} */
-  const rows = { scan: row }
+  const rows = { 'decompression alone': floor, scan: row }
   for (const format of ['v0', 'v4']) rows[`scan, ${format} only`] = scan(join(home, 'sessions', `--${format}--`)).row
   rows.clean = throughput(bytes, measure([BIN, 'clean', '--all', '--yes']))
-  const left = JSON.parse(String(measure([BIN, 'scan', '--json']).stdout)).totals.affected
+  const left = JSON.parse(String(measure([BIN, 'scan', '--json']).stdout)).totals.cleanable
   if (left > 0) throw new Error(`${left} sessions are still affected after cleaning`)
   rows.undo = throughput(bytes, measure([BIN, 'undo', '--all', '--yes']))
   console.table(rows)
+  console.log(
+    `scan takes ${(run.cpuSeconds / decompression.cpuSeconds).toFixed(2)} times the CPU of decompression alone`,
+  )
 }
 
 function timeStartUp() {

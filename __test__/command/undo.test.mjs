@@ -1,7 +1,9 @@
 // `undo` on a session that has gone on since it was cleaned.
 import assert from 'node:assert/strict'
-import { appendFileSync, existsSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs'
+import { appendFileSync, cpSync, existsSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'node:test'
+import { fileURLToPath } from 'node:url'
 import { ANSWER, LEAK, LOOP } from '../support/samples.mjs'
 import { scratchHome } from './home.mjs'
 import { frame, sessionBatches } from './sessions.mjs'
@@ -52,6 +54,19 @@ for (const version of [0, 4]) {
     })
   }
 }
+
+test('a backup that release 0.1.0 made is restored, with the rows that came later', (t) => {
+  const home = scratchHome(t)
+  cpSync(fileURLToPath(new URL('cleaned-by-0.1.0', import.meta.url)), home.path, { recursive: true })
+  const log = join(home.path, 'sessions/--work--/session-1/session.v4.jsonl.zstd')
+  const original = readFileSync(join(home.path, 'stream-guard/backups/7876cfbf025f1eae71720f6d/1.bak'))
+  const later = frame(sessionBatches([LOOP, ANSWER], { version: 4 }).slice(4).join(''))
+  appendFileSync(log, later)
+  assert.equal(home.run(['undo', '--yes']).code, 0)
+  assert.deepEqual(readFileSync(log), Buffer.concat([original, later]))
+  const { totals, problems, models } = home.scan()
+  assert.deepEqual([totals.loops, models[0].messages, problems], [1, 2, []])
+})
 
 test('a projection cache from before the session grew is not put back', (t) => {
   const { home, log, run, writes } = growingSession(t, 4)

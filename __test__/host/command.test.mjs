@@ -36,6 +36,9 @@ for (const route of HOST_ROUTES) {
     await output(`${undo} --yes`)
     assert.equal(await affected(), 1)
 
+    const withProfile = `${EXEC.replace('exec', '-- exec')} scan --profile headless`
+    assert.equal(await hintOf(withProfile), withProfile.replace('scan', 'clean'))
+
     const { groups, skippedLines } = JSON.parse(await output(`${EXEC} report --json`))
     assert.deepEqual([skippedLines, groups.map(({ actions }) => actions)], [0, [{ observed: 1 }]])
     assert.ok(groups[0].sample.includes(REFRAIN.trim()))

@@ -34,6 +34,10 @@ impl Launch {
     pub fn line(&self, arguments: &[String]) -> String {
         let start = match self {
             Self::Name => vec![NAME],
+            // Older hosts would take the command's own `--profile` for theirs.
+            Self::Profile(profile) if arguments.iter().any(|word| word == "--profile") => {
+                vec!["dsh", "plugin", "--profile", profile, "--", "exec", NAME]
+            }
             Self::Profile(profile) => vec!["dsh", "plugin", "--profile", profile, "exec", NAME],
             Self::Script(script) => vec!["node", script],
         };

@@ -138,6 +138,11 @@ fn check_relative_paths(
     }
 }
 
+fn absolute(path: &Path) -> String {
+    let absolute = std::path::absolute(path);
+    absolute.as_deref().unwrap_or(path).display().to_string()
+}
+
 fn home(arguments: &Arguments, language: Language) -> Result<PathBuf, Stop> {
     let home = own_home(arguments.data.clone()).unwrap_or_default();
     if home.is_dir() || (!arguments.paths.is_empty() && !home.as_os_str().is_empty()) {
@@ -158,12 +163,6 @@ impl Context<'_> {
 
     /// The line that runs another subcommand on the same files. `options` come before the paths.
     fn line_to_run(&self, subcommand: &str, options: &[String]) -> String {
-        let absolute = |path: &Path| {
-            std::path::absolute(path)
-                .unwrap_or_default()
-                .display()
-                .to_string()
-        };
         let mut words = [&[subcommand.to_owned()], options].concat();
         if self.arguments.data.is_some() {
             words.extend(["--data".into(), absolute(&self.home)]);

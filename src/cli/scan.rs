@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::inputs::{self, Failures, STDIN, Surveyed};
-use super::{Context, Stop, listing, problems};
+use super::{Context, Stop, absolute, listing, problems};
 use crate::logs::finding::{Fault, Finding};
 use crate::logs::stretches::StuckStretch;
 use crate::logs::survey::Survey;
@@ -57,7 +57,7 @@ fn print_hint(context: &Context, files: &[Surveyed]) {
     }
     let thresholds = match (&arguments.profile, &arguments.config) {
         (Some(profile), _) => vec!["--profile".into(), profile.clone()],
-        (_, Some(file)) => vec!["--config".into(), file.display().to_string()],
+        (_, Some(file)) => vec!["--config".into(), absolute(file)],
         _ => Vec::new(),
     };
     let clean = context.line_to_run("clean", &thresholds);
