@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::ops::Range;
+use std::str::Chars;
 
 use serde::de::{Deserialize, Deserializer, Error};
 use serde_json::value::RawValue;
@@ -44,28 +45,21 @@ impl<'a> Literal<'a> {
         let mut units = vec![0; rest.len()];
         let mut length = 0;
         loop {
-            let plain = memchr::memchr(b'\\', rest.as_bytes()).unwrap_or(rest.len());
-            length += encoding_rs::mem::convert_str_to_utf16(&rest[..plain], &mut units[length..]);
-            let Some(&letter) = rest.as_bytes().get(plain + 1) else {
-                units.truncate(length);
-                return units;
-            };
-            rest = &rest[plain + 2..];
-            units[length] = match letter {
-                b'b' => 0x08,
-                b't' => 0x09,
-                b'n' => 0x0a,
-                b'f' => 0x0c,
-                b'r' => 0x0d,
-                b'u' => {
-                    let digits;
-                    (digits, rest) = rest.split_at(4);
-                    u16::from_str_radix(digits, 16).expect("the parser checked the escape")
+            let plain = widen_plain_start(rest.as_bytes(), &mut units[length..]);
+            length += plain;
+            let mut characters = rest[plain..].chars();
+            match characters.next() {
+                None => break,
+                Some('\\') => {
+                    units[length] = unescape(&mut characters);
+                    length += 1;
                 }
-                other => other.into(),
-            };
-            length += 1;
+                Some(other) => length += other.encode_utf16(&mut units[length..]).len(),
+            }
+            rest = characters.as_str();
         }
+        units.truncate(length);
+        units
     }
 
     pub fn lossy(self) -> String {
@@ -76,6 +70,52 @@ impl<'a> Literal<'a> {
     pub fn range_in(self, source: &str) -> Range<usize> {
         let start = self.0.as_ptr().addr() - source.as_ptr().addr();
         start..start + self.0.len()
+    }
+}
+
+/// Copies the ASCII before the first escape or other character, and returns its length. It may stop short of a
+/// few last bytes, and may write past what it returns.
+///
+/// Source code has an escape on every line, so a library call for each stretch between two would cost more than this.
+#[inline]
+fn widen_plain_start(bytes: &[u8], units: &mut [u16]) -> usize {
+    const EACH_BYTE: u64 = u64::MAX / 0xff;
+    if bytes.first().is_none_or(|first| !first.is_ascii()) {
+        return 0;
+    }
+    let mut plain = 0;
+    for (bytes, units) in bytes
+        .as_chunks::<8>()
+        .0
+        .iter()
+        .zip(units.as_chunks_mut::<8>().0)
+    {
+        *units = bytes.map(u16::from);
+        let word = u64::from_le_bytes(*bytes);
+        // A backslash becomes zero, and subtracting one then sets its high bit, which other characters have already.
+        let stops = (word | (word ^ (EACH_BYTE * u64::from(b'\\'))).wrapping_sub(EACH_BYTE))
+            & (EACH_BYTE << 7);
+        if stops != 0 {
+            return plain + stops.trailing_zeros() as usize / 8;
+        }
+        plain += 8;
+    }
+    plain
+}
+
+/// Takes what follows a backslash, which the parser has checked.
+fn unescape(characters: &mut Chars) -> u16 {
+    match characters.next().unwrap_or_default() {
+        'b' => 0x08,
+        't' => 0x09,
+        'n' => 0x0a,
+        'f' => 0x0c,
+        'r' => 0x0d,
+        'u' => {
+            let digits = characters.take(4).filter_map(|digit| digit.to_digit(16));
+            digits.fold(0, |unit, digit| unit << 4 | digit as u16)
+        }
+        other => other as u16,
     }
 }
 
@@ -117,6 +157,21 @@ mod tests {
             serde_json::from_str::<Literal>(&json).unwrap().units(),
             units
         );
+    }
+
+    #[test]
+    fn an_escape_or_a_wide_character_may_stand_anywhere_in_plain_text() {
+        for odd in ["\n", "\\", "\"", "]", "é", "中", "😀", "\\中\u{1}"] {
+            for at in 0..=26 {
+                let mut text = String::from("abcdefghijklmnopqrstuvwxyz");
+                text.insert_str(at, odd);
+                let json = serde_json::to_string(&text).unwrap();
+                assert_eq!(
+                    serde_json::from_str::<Literal>(&json).unwrap().lossy(),
+                    text
+                );
+            }
+        }
     }
 
     #[test]

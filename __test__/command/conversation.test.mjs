@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
-import { ANSWER, count, LEAK, LOOP, prose, REFRAIN } from '../support/samples.mjs'
+import { ANSWER, CLOSERS, count, LEAK, LOOP, prose, REFRAIN } from '../support/samples.mjs'
 import { scratchHome } from './home.mjs'
 import { messagesOf } from './sessions.mjs'
 
@@ -52,17 +52,24 @@ test('summaries and reports are named in both languages', (t) => {
 
 test('a faulty call is listed by scan and clean, and stays as it ran', (t) => {
   const home = scratchHome(t)
-  const log = home.addSession([write('// Keep this in sync.\n'.repeat(600)), write(prose(9000))])
+  const log = home.addSession([
+    write('// Keep this in sync.\n'.repeat(600)),
+    write(`done()\n${CLOSERS}`),
+    write(prose(9000)),
+  ])
   const original = read(log)
   const { files, totals } = home.scan()
   assert.deepEqual(
     files[0].findings.map(({ type, kind, tool, turn, removedChars }) => [type, kind, tool, turn, removedChars]),
-    [['loop', 'tool-call', 'write', 1, 0]],
+    [
+      ['loop', 'tool-call', 'write', 1, 0],
+      ['leak', 'tool-call', 'write', 2, 0],
+    ],
   )
-  assert.deepEqual([totals.affected, totals.calls, totals.cleanable], [1, 1, 0])
+  assert.deepEqual([totals.affected, totals.calls, totals.cleanable], [1, 2, 0])
   assert.match(home.run(['scan']).stdout, /call of write: not cut, since it has run\n +repeats: .*Keep this in sync/)
   const { code, stdout } = home.run(['clean', '--all', '--yes'])
-  assert.deepEqual([code, count(stdout, 'call of write'), read(log)], [0, 1, original])
+  assert.deepEqual([code, count(stdout, 'call of write'), read(log)], [0, 2, original])
   assert.ok(stdout.endsWith('Nothing to clean.\n'))
 })
 
@@ -100,3 +107,32 @@ test('stuck.enabled turns the list of stretches off', (t) => {
   const config = home.write('try.yml', '- id: stream-guard\n  config: { stuck: { enabled: false } }\n')
   assert.equal(home.scan('--config', config).totals.stuck, 0)
 })
+
+for (const version of [0, 4]) {
+  test(`v${version}: unmarked XML is a leak only where it names a tool of the request`, (t) => {
+    const home = scratchHome(t)
+    const text = 'Reading it.\n<invoke name="read">\n<parameter name="file_path">notes.txt</parameter>\n</invoke>'
+    const log = home.addSession([{ text, tools: ['bash'] }, { text, tools: ['read'] }, text], { version })
+    home.run(['clean', '--yes'])
+    assert.deepEqual(
+      messagesOf(read(log)).map(({ content }) => content[0].text),
+      [text, 'Reading it.\n', 'Reading it.\n'],
+    )
+  })
+
+  test(`v${version}: markup stays once the user or a tool has brought it up, and not for a model's own copy`, (t) => {
+    const text = `A call looks like this.\n${LEAK}\nThe server turns that into JSON.`
+    for (const [before, stays] of [
+      [{ text: ANSWER }, false],
+      [{ text: ANSWER, user: 'What does DSML look like?' }, true],
+      [{ ...READ, result: LEAK }, true],
+      [{ text: ANSWER, summary: LEAK, report: LEAK }, false],
+      [{ tool: 'subagent', call: '{}', result: LEAK }, false],
+    ]) {
+      const home = scratchHome(t)
+      const log = home.addSession([before, { text, reasoning: LOOP }], { version })
+      assert.equal(home.run(['clean', '--yes']).code, 0)
+      assert.equal(messagesOf(read(log))[1].content[1].text === text, stays, JSON.stringify(before))
+    }
+  })
+}

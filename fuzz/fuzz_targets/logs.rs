@@ -2,7 +2,7 @@
 
 use dsh_stream_guard::logs::survey::{Expect, survey};
 use dsh_stream_guard::logs::{Cleaner, clean_bytes};
-use dsh_stream_guard_fuzz::sample::{compressed, rows};
+use dsh_stream_guard_fuzz::sample::{add_conversation, compressed, rows};
 use dsh_stream_guard_fuzz::text;
 use libfuzzer_sys::arbitrary::{self, Arbitrary};
 
@@ -16,6 +16,8 @@ struct Input<'a> {
     delta: u8,
     /// 0 leaves the log uncompressed.
     rows_a_frame: u8,
+    /// Steps that hold the answers again, as what the model is told and what it writes.
+    conversations: u8,
     row_edits: Vec<(u8, Edit<'a>)>,
     file_edits: Vec<Edit<'a>>,
     answers: [&'a [u8]; 2],
@@ -36,6 +38,9 @@ fn log(input: &Input) -> Vec<u8> {
         &answers,
         4 + usize::from(input.delta),
     );
+    for _ in 0..input.conversations % 8 {
+        add_conversation(&mut rows, &answers[0], &answers[1]);
+    }
     for (index, edit) in &input.row_edits {
         let index = usize::from(*index) % rows.len();
         let mut row = rows[index].clone().into_bytes();

@@ -47,6 +47,8 @@ use survey::Expect;
 #[derive(Clone)]
 pub struct Cleaner {
     pub settings: Settings,
+    /// That of the markers.
+    pub language: Language,
     /// The line that stands in a block of which nothing is left, given how many characters went.
     pub placeholder: fn(usize) -> String,
 }
@@ -59,6 +61,7 @@ impl Cleaner {
         };
         Self {
             settings,
+            language,
             placeholder,
         }
     }

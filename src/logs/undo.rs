@@ -39,7 +39,12 @@ pub fn undo(target: &Target) -> Result<Undone, Problem> {
             continue;
         };
         let restored = Staged::beside(&path)?;
-        splice.write(&current, &open_sound(&backup, &record)?, &restored.file)?;
+        splice.write(
+            &current,
+            metadata.len(),
+            &open_sound(&backup, &record)?,
+            &restored.file,
+        )?;
         restored.resemble(&metadata)?;
         let has_grown = metadata.len() > splice.later_from;
         drop(current);
@@ -97,10 +102,19 @@ impl Splice {
         }
     }
 
-    fn write(&self, current: &File, backup: &File, mut output: &File) -> Result<(), Problem> {
+    /// Rows past `current_bytes` have come meanwhile, which `replace` will notice.
+    fn write(
+        &self,
+        current: &File,
+        current_bytes: u64,
+        backup: &File,
+        mut output: &File,
+    ) -> Result<(), Problem> {
         let spliced = || -> io::Result<_> {
             let start = from(backup, 0)?.take(self.backup_bytes);
-            Ok(start.chain(from(current, self.later_from)?))
+            let later =
+                from(current, self.later_from)?.take(current_bytes.saturating_sub(self.later_from));
+            Ok(start.chain(later))
         };
         io::copy(&mut spliced()?, &mut output)?;
         output.sync_all()?;

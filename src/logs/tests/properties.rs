@@ -5,7 +5,9 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use super::sample::{LEAK, REFRAIN, compressed, decompressed, frames, rows, spellings};
+use super::sample::{
+    LEAK, REFRAIN, add_conversation, compressed, decompressed, frames, rows, spellings,
+};
 use super::{Expect, clean, survey};
 use crate::options::Settings;
 
@@ -55,7 +57,8 @@ proptest! {
     }
 
     #[test]
-    fn cleaning_again_changes_nothing(rows in session(), batch in 1..30_usize) {
+    fn cleaning_again_changes_nothing(mut rows in session(), told in answer(), written in answer(), batch in 1..30_usize) {
+        add_conversation(&mut rows, &told, &written);
         let cleaned = clean(compressed(&rows, batch)).unwrap();
         let found = survey(&cleaned[..], Expect::Log, &Settings::default()).unwrap();
         prop_assert!(found.findings.is_empty(), "{:?}", found.findings);

@@ -51,6 +51,49 @@ pub fn rows(version: u64, answers: &[String], delta: usize) -> Vec<String> {
     rows.iter().map(|row| format!("{row}\n")).collect()
 }
 
+/// Goes on with a step in which `told` is the user's message and a tool's result, and `written` is all that a model can
+/// write: a summary, a report in each of its forms, an answer and a call's argument.
+pub fn add_conversation(rows: &mut Vec<String>, told: &str, written: &str) {
+    let blocks = |text: &str| json!([{ "type": "text", "text": text }]);
+    let message = |kind: &str, text: &str| json!({ "id": kind, "source": { "kind": kind }, "content": blocks(text) });
+    let arguments = json!({ "content": written }).to_string();
+    let call = |name: &str| json!({ "type": "tool-call", "id": name, "name": name, "arguments": arguments });
+    let result = |id: &str, content: Value| json!({ "message": { "source": { "callId": id }, "content": content } });
+    let wrapped = json!([{ "type": "tool-result", "content": blocks(written) }]);
+    let response = json!([call("read"), call("subagent"), { "type": "text", "text": written }]);
+    let events = [
+        ("step/start", json!({})),
+        (
+            "compaction/summary",
+            json!({ "compactionId": "c", "summary": blocks(written) }),
+        ),
+        (
+            "agent/inbox/spliced",
+            json!({ "inserted": [message("subagent-settled", written)] }),
+        ),
+        ("user/message", message("user", told)),
+        (
+            "request/header",
+            json!({ "header": { "tools": [{ "name": "read" }] } }),
+        ),
+        ("user/message", message("subagent-settled", written)),
+        (
+            "assistant/message",
+            json!({ "message": { "content": response } }),
+        ),
+        ("tool/result", result("read", blocks(told))),
+        ("tool/result", result("subagent", wrapped)),
+    ];
+    let last: Value = serde_json::from_str(&rows[rows.len() - 1]).unwrap();
+    let seqs = last["seq"].as_u64().map_or(0, |last| last + 1)..;
+    for (seq, (name, data)) in seqs.zip(events) {
+        rows.push(format!(
+            "{}\n",
+            json!({ "type": name, "seq": seq, "data": data })
+        ));
+    }
+}
+
 pub fn frame(rows: &str) -> Vec<u8> {
     let mut compressor = zstd::bulk::Compressor::new(1).unwrap();
     compressor
