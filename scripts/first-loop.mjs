@@ -1,7 +1,7 @@
 import { StreamGuard } from '../index.js'
 
 /**
- * Streams `text` up to its first loop. `at` is how much text that took.
+ * Streams `text` up to its first loop. `at` is how much text that took, and `shown` what the guard let through of it.
  * @param {string} text
  * @param {import('../index.js').StreamGuardOptions} [options]
  * @param {number} [size] of a delta
@@ -9,8 +9,10 @@ import { StreamGuard } from '../index.js'
  */
 export function firstLoop(text, options, size = 4, kind = 'text') {
   const guard = new StreamGuard(options)
-  let at = 0
-  for (; at < text.length && !guard.loop; at += size) guard.push(text.slice(at, at + size), kind)
-  guard.finish(kind)
-  return guard.loop && { ...guard.loop, at: Math.min(at, text.length) }
+  let [at, shown] = [0, '']
+  for (; at < text.length && !guard.loop; at += size) shown += guard.push(text.slice(at, at + size), kind)
+  shown += guard.finish(kind).tail
+  // `shown` is not enumerable, so that comparing or printing a loop leaves the whole text out.
+  const loop = guard.loop && { ...guard.loop, at: Math.min(at, text.length), shown }
+  return loop && Object.defineProperty(loop, 'shown', { enumerable: false })
 }

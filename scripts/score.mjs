@@ -9,14 +9,51 @@ import { readRecords } from './records.mjs'
 
 const USAGE = 'usage: npm run score -- [--list] [--options FILE.json] FILE.jsonl[.gz]|FOLDER...'
 const DELTA_UNITS = 4
-/** A shorter loop was ended by a token cap before a careful detector could be sure. */
-const MIN_LOOP_UNITS = 1000
+/** Most records end at a small token cap. An exact cycle that was still running then is continued to this length. */
+const CONTINUED_UNITS = 16_000
+/** How long a loop must be to count. An answer whose lines differ cannot be told from a requested list until it is long. */
+const MIN_LOOP_UNITS = { exactOrReasoning: 1000, answer: 3000, varyingAnswer: 16_000 }
+const VARYING_SHAPES = ['counter', 'drifting', 'growing']
 /** A good cut is within one period of the loop's start, and this much more. */
 const CUT_SLACK = 100
 
-/** @param {Scored} record */
-const isLongLoop = ({ label, shape, text, loopStart = 0, loopEnd }) =>
-  label === 'loop' && shape !== 'word-salad' && (loopEnd ?? text.length) - loopStart >= MIN_LOOP_UNITS
+/** @param {Sample} record */
+const isExact = ({ startMethod }) => startMethod === 'exact period'
+
+/** @param {Sample} record */
+const loopLength = ({ text, loopStart = 0, loopEnd }) => (loopEnd ?? text.length) - loopStart
+
+/** @param {Sample} record */
+function continued(record) {
+  const text = record.text.slice(0, record.loopEnd ?? undefined)
+  const hasEnded = record.text.length - text.length > 10
+  if (!isExact(record) || !record.period || hasEnded) return record
+  const copies = Math.ceil(Math.max(0, CONTINUED_UNITS - loopLength(record)) / record.period)
+  return { ...record, text: text + text.slice(-record.period).repeat(copies) }
+}
+
+/** @param {Sample} record */
+function isLongLoop(record) {
+  const { label, kind, shape = '' } = record
+  if (label !== 'loop' || shape === 'word-salad') return false
+  if (kind === 'reasoning' || isExact(record)) return loopLength(record) >= MIN_LOOP_UNITS.exactOrReasoning
+  return loopLength(record) >= MIN_LOOP_UNITS[VARYING_SHAPES.includes(shape) ? 'varyingAnswer' : 'answer']
+}
+
+/**
+ * Whether a cut in an answer removes a finished sentence or line that stands nowhere else.
+ * @param {Scored} record
+ */
+function losesText({ kind, hit }) {
+  if (!hit || kind === 'reasoning' || hit.rule === 'word-salad') return false
+  const { shown, cut } = hit
+  const finished = shown
+    .slice(cut)
+    .split(/[\n。！？]|[.!?]\s/)
+    .slice(0, -1)
+  const sentences = finished.map((sentence) => sentence.trim()).filter((sentence) => /[\p{L}\p{N}]/u.test(sentence))
+  return sentences.some((sentence) => shown.indexOf(sentence) === shown.lastIndexOf(sentence))
+}
 
 /** @param {Scored} record */
 const isWellCut = ({ hit, loopStart = 0, period = 0 }) => Math.abs((hit?.cut ?? 0) - loopStart) <= period + CUT_SLACK
@@ -46,12 +83,13 @@ function report(records, list) {
   const loops = records.filter(isLongLoop)
   const healthy = records.filter(({ label }) => label === 'healthy')
   // Only an exact period gives a start that is tight enough to measure from.
-  const exact = loops.filter(({ hit, startMethod }) => hit && startMethod === 'exact period')
+  const exact = loops.filter((record) => record.hit && isExact(record))
   const delays = exact.map(({ hit, loopStart = 0 }) => (hit?.at ?? 0) - loopStart).sort((a, b) => a - b)
   if (list) {
     listFaults({
       missed: loops.filter(({ hit }) => !hit),
       'false alarm': healthy.filter(({ hit }) => hit),
+      'loses text': records.filter(losesText),
       'bad cut': exact.filter((record) => !isWellCut(record)),
     })
   }
@@ -59,6 +97,7 @@ function report(records, list) {
 false alarms   ${share(healthy)}
 median delay   ${delays.length ? `${delays[delays.length >> 1]} characters` : 'no records'}
 good cuts      ${share(exact, isWellCut)}
+text lost      ${records.filter(losesText).length} cuts
 word salad     ${share(records.filter(({ label, shape }) => label === 'loop' && shape === 'word-salad'))}
 unsure, cut    ${share(records.filter(({ label }) => label === 'unsure'))}`)
 }
@@ -73,6 +112,7 @@ try {
   report(
     positionals
       .flatMap(readRecords)
+      .map(continued)
       .map((record) => ({ ...record, hit: firstLoop(record.text, options, DELTA_UNITS, record.kind) })),
     values.list,
   )

@@ -1,13 +1,25 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { firstLoop } from '../../scripts/first-loop.mjs'
-import { FILLER, HONEST, healthyText, INTRO, LOOPS, pool, range, seeded } from './samples.mjs'
+import { FILLER, HONEST, healthyText, INTRO, LOOPS, lines, pool, RUNAWAYS, range, seeded } from './samples.mjs'
+import { PEOPLE, REPETITIVE } from './samples-honest.mjs'
+
+const inReasoning = (text, size) => firstLoop(text, undefined, size, 'reasoning')
+
+/** The finished sentences and lines that a cut removes, and of which it keeps no copy. */
+function lost(text, { cut, at }) {
+  const sentences = text
+    .slice(cut, at - 4)
+    .split(/[\n。]|\. /)
+    .slice(1, -1)
+  return sentences.filter((sentence) => !text.slice(0, cut + sentence.length).includes(sentence.trim()))
+}
 
 describe('is caught, and cut after the healthy text', () => {
   for (const [name, [body, mostLeft]] of Object.entries(LOOPS)) {
     test(name, () => {
       for (const intro of [INTRO.en, INTRO.zh, '']) {
-        const loop = firstLoop(intro + body)
+        const loop = inReasoning(intro + body)
         assert.ok(loop, 'missed')
         assert.ok(loop.cut >= intro.trimEnd().length, `${loop.rule} cut healthy text`)
         assert.ok(loop.cut <= intro.length + mostLeft, `${loop.rule} left ${loop.cut - intro.length}`)
@@ -15,6 +27,91 @@ describe('is caught, and cut after the healthy text', () => {
       }
     })
   }
+})
+
+describe('is caught in an answer by 16,000 characters, and loses nothing', () => {
+  const { 'rows of digits between one phrase': _, ...runaways } = RUNAWAYS
+  for (const [name, [body]] of Object.entries({ ...LOOPS, ...runaways })) {
+    test(name, () => {
+      const loop = firstLoop(INTRO.en + body)
+      assert.ok(loop?.at <= INTRO.en.length + 16_000, `found at ${loop?.at}`)
+      assert.deepEqual(lost(INTRO.en + body, loop), [])
+    })
+  }
+})
+
+describe('is caught early in reasoning', () => {
+  for (const [name, [body, within]] of Object.entries(RUNAWAYS)) {
+    test(name, () => {
+      const loop = inReasoning(INTRO.zh + body)
+      assert.ok(loop?.at <= INTRO.zh.length + within, `found at ${loop?.at}`)
+      assert.ok(loop.cut >= INTRO.zh.trimEnd().length, `${loop.rule} cut healthy text`)
+    })
+  }
+})
+
+describe('whatever its shape, text that says nothing new for 16,000 characters is stopped', () => {
+  const pick = seeded(5)
+  const rows = range(40, () => range(40, () => pick(10)).join(' '))
+  const files = range(9, (n) =>
+    healthyText('en', 900, n + 1)
+      .replace(/[^a-z]+/g, '_')
+      .replace(/.{50}/g, '$&();\n'),
+  )
+  const shapes = {
+    'rows of a grid': [
+      `${rows
+        .slice(0, 4)
+        .map((row) => `${row.repeat(9)}\n`)
+        .join('')}`,
+      (first) => first.split(/(?<=\n)/),
+    ],
+    'functions in a fence': [`\`\`\`js\n${files.join('\n')}\n`, () => files.map((file) => `${file}\n`)],
+    'moves on one line': [range(2000, () => 'LR'[pick(2)]).join(''), (first) => first.match(/.{200}/g)],
+  }
+  for (const [name, [first, split]] of Object.entries(shapes)) {
+    test(name, () => {
+      const parts = split(first)
+      const text = first + range(200, () => parts[pick(parts.length)]).join('')
+      for (const kind of ['text', 'reasoning'])
+        assert.ok(firstLoop(text, undefined, 16, kind)?.at <= first.length + 16_000)
+    })
+  }
+})
+
+describe('an enumeration is spared, in an answer and in reasoning', () => {
+  for (const [name, body] of Object.entries(REPETITIVE)) {
+    test(name, () => {
+      assert.equal(firstLoop(body), null)
+      assert.equal(firstLoop(INTRO.zh + body.replaceAll('\n', '\r\n')), null)
+      assert.equal(inReasoning(INTRO.en + body), null)
+    })
+  }
+})
+
+test('distinct lines before a loop are kept', () => {
+  const list = lines(5, (n) => `The fan in rack ${'pqrst'[n]} runs at its usual speed.`)
+  for (const kind of ['text', 'reasoning']) {
+    const { cut } = firstLoop(list + 'The fan in rack t runs at its usual speed.\n'.repeat(20), undefined, 4, kind)
+    assert.equal(cut, list.length)
+  }
+})
+
+test('after one cut, an answer of 64,000 characters gets through, however many lists it holds', () => {
+  const lists = PEOPLE.en.map((name, list) =>
+    lines(list < 3 ? 400 : 20, (n) => `${name} must water bed ${n + 1} before noon.`),
+  )
+  const answer = lists.join('\n').slice(0, 64_000)
+  const { sample, cut, at } = firstLoop(answer)
+  assert.ok(at - cut < 100, 'the cut keeps every finished line')
+  assert.equal(answer.length, 64_000)
+  for (const resumed of [answer, answer.slice(cut)]) assert.equal(firstLoop(resumed, { tolerate: [sample] }), null)
+  assert.ok(
+    firstLoop(
+      lines(3000, (n) => `Ada must water bed ${n + 1} before noon.`),
+      { tolerate: [sample] },
+    ),
+  )
 })
 
 describe('is spared', () => {
@@ -49,7 +146,7 @@ describe('a phrase pool is caught within 600 characters, and little of it is lef
         ]) {
           for (const size of [3, 5, 8, 12, 18, 25]) {
             for (let seed = 1; seed <= 5; seed++) {
-              const loop = firstLoop(intro + pool(language, size, separator, seed), undefined, 16)
+              const loop = inReasoning(intro + pool(language, size, separator, seed), 16)
               const [left, delay] = [loop?.cut - intro.length, loop?.at - intro.length]
               assert.ok(left >= 0 && left <= 200 && delay <= 600, `${size} phrases, seed ${seed}: ${left}, ${delay}`)
             }

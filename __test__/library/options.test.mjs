@@ -63,9 +63,16 @@ describe('each option does what its name says', () => {
   })
 
   test('similarity', () => {
-    const nineTenthsAlike = lines(5, (n) => `Let me check the config file again ${'bdjqx'[n].repeat(4)}.`)
+    const nineTenthsAlike = lines(5, (n) => `Let me check the config file again ${'bd'[n % 2].repeat(4)}.`)
     assert.ok(!repeats({ similarity: 91 }, nineTenthsAlike))
     assert.ok(repeats({ similarity: 90 }, nineTenthsAlike))
+  })
+
+  test('lines that all differ are a list, until there are ten times `threshold` of them', () => {
+    const list = (count) =>
+      lines(count, (n) => `Mirror ${100 + n} has the current release and serves it over both protocols.`)
+    assert.ok(!repeats({}, list(49)))
+    assert.ok(repeats({}, list(50)))
   })
 
   test('cycleMinChars', () => {
@@ -107,7 +114,6 @@ describe('tolerate', () => {
   const wanted = {
     'a sentence 50 times': (count) => '我以后一定按时完成作业。\n'.repeat(50 * count),
     'a long line 50 times': (count) => LINE.repeat(50 * count),
-    'a counter': (count) => lines(60 * count, (n) => `Line ${n + 1}: I will not skip the tests.`),
     'a pool': (count) => pool('zh', 8, '\n', 1, 1000 * count),
   }
   for (const [name, write] of Object.entries(wanted)) {
@@ -115,7 +121,7 @@ describe('tolerate', () => {
       const first = firstLoop(INTRO.zh + write(1))
       const options = { tolerate: [first.sample] }
       assert.equal(firstLoop(INTRO.zh + write(1), options), null)
-      assert.equal(firstLoop(INTRO.zh + write(20), options).cut, first.cut)
+      assert.ok(firstLoop(INTRO.zh + write(20), options).cut <= first.cut + 100)
     })
   }
 

@@ -31,16 +31,19 @@ export function pool(language, size, separator, seed, length = 3000) {
   return text
 }
 
-const fenced = (body, language = '') => `\`\`\`${language}\n${body}\`\`\`\n`
+export const fenced = (body, language = '') => `\`\`\`${language}\n${body}\`\`\`\n`
 const NAMES = 'Ada Bo Cyril Dana Emil Faye Gus Hana Ivo June Kai Lena Milo Nora Omar Pia Quin Rosa Sven Tara'.split(' ')
 const CITIES =
   '北京 上海 广州 深圳 杭州 成都 武汉 西安 南京 重庆 天津 苏州 长沙 青岛 厦门 昆明 大连 合肥 福州 济南'.split(' ')
 const NUMERALS = '零一二三四五六七八九'
+const place = (digit, unit) => (digit ? NUMERALS[digit] + unit : '')
 const chinese = (n) =>
-  n < 10 ? NUMERALS[n] : `${n >= 20 ? NUMERALS[Math.floor(n / 10)] : ''}十${n % 10 ? NUMERALS[n % 10] : ''}`
+  place(Math.floor(n / 100), '百') +
+  (n > 100 && n % 100 < 10 && n % 10 ? '零' : place(Math.floor(n / 10) % 10, '十')) +
+  place(n % 10, '')
 const pick = seeded(7)
 
-/** Each is what follows a healthy start, and the most of it that a cut may leave. */
+/** Each is what follows a healthy start, and the most of it that a cut in reasoning may leave. */
 export const LOOPS = {
   'one character': ['啊'.repeat(2000), 80],
   'one word': ['very '.repeat(400), 80],
@@ -53,28 +56,28 @@ export const LOOPS = {
   'a sentence with no line break': ['等等，让我再检查一遍这个配置文件的读取顺序。'.repeat(60), 44],
   'a sentence with CRLF': ['Let me check the config file once more.\r\n'.repeat(9), 82],
   'a paragraph': [`${healthyText('en', 700, 3).replaceAll('`', '')}\n\n`.repeat(5), 800],
-  'a line of code in a fence': [`\`\`\`js\n${'  const value = await read(path)\n'.repeat(80)}`, 80],
+  'a line of code in a fence': [`\`\`\`js\n${'  const value = await read(path)\n'.repeat(100)}`, 80],
   'an answer inside JSON': [`\`\`\`json\n{"answer": "${'The second house is not the red one. '.repeat(60)}`, 100],
   'a list item': ['- Check that the file exists before reading it\n'.repeat(40), 100],
   'a table row': [`| step | state |\n|---|---|\n${'| read the file | still waiting |\n'.repeat(80)}`, 100],
-  'a counter': [lines(80, (n) => `Attempt ${n + 1}: the test still fails, so I try again.`), 120],
-  'a counter with no line break': [range(120, (n) => `第${n + 1}次检查，结果仍然相同。`).join(''), 40],
-  'a counter in Chinese numerals': [lines(90, (n) => `第${chinese(n + 1)}步：再次确认配置文件已经写入。`), 60],
+  'a counter': [lines(400, (n) => `Attempt ${n + 1}: the test still fails, so I try again.`), 120],
+  'a counter with no line break': [range(1200, (n) => `第${n + 1}次检查，结果仍然相同。`).join(''), 40],
+  'a counter in Chinese numerals': [lines(900, (n) => `第${chinese(n + 1)}步：再次确认配置文件已经写入。`), 60],
   'a counter over several lines': [
     lines(
-      200,
+      700,
       (n) =>
         `${n + 1}. ${['Pour A into B (A=0, B=5)', 'Fill A (A=5, B=5)', 'Pour A into B (A=3, B=7)', 'Empty B (A=3, B=0)', 'Pour A into B (A=0, B=3)'][n % 5]}`,
     ),
     300,
   ],
-  'a counter in a fence': [`\`\`\`py\n${lines(120, (n) => `print(check_result(${n}))`)}`, 80],
+  'a counter in a fence': [`\`\`\`py\n${lines(900, (n) => `print(check_result(${n}))`)}`, 80],
   'a growing sentence': [
     lines(40, (n) => `I wonder whether ${'the reason that '.repeat(n)}it fails is the cache.`),
     600,
   ],
   'a reworded sentence': [
-    range(80, () =>
+    range(400, () =>
       [
         ['Wait, ', 'Hmm, ', 'But ', 'Actually, '],
         ['maybe the answer is ', 'perhaps it is ', 'it could be '],
@@ -87,7 +90,7 @@ export const LOOPS = {
     900,
   ],
   'a reworded Chinese sentence': [
-    range(160, () =>
+    range(800, () =>
       [
         ['等等，', '不过，', '其实，'],
         ['问题可能出在', '原因也许就是'],
@@ -99,6 +102,80 @@ export const LOOPS = {
     ).join(''),
     600,
   ],
+}
+
+const shuffled = (count, choices) => range(count, (n) => choices[pick(choices.length)](n)).join('')
+const paragraphs = (language) => range(12, (n) => `${healthyText(language, 500, n + 40).replace(/[`|#\n]/g, '')}.\n\n`)
+
+/** Reasoning that runs away, and how much of it may pass before it is found. */
+export const RUNAWAYS = {
+  'filler with emphasis and a tick': [
+    shuffled(
+      400,
+      ['好', '马上', '就这么办', '可以'].map((word) => () => `**${word}** ✓\n\n`),
+    ),
+    600,
+  ],
+  'filler with emoji': [
+    shuffled(
+      400,
+      ['Okay 👍', 'Going 🚀', '[Now]', '*Doing it*'].map((line) => () => `${line}\n`),
+    ),
+    600,
+  ],
+  'filler with numbers': [
+    shuffled(300, [
+      () => `Maybe line ${pick(90)} first.\n`,
+      () => `Then check row ${pick(90)} again.\n`,
+      () => `Read ${pick(9)} files.\n`,
+      () => 'Okay.\n',
+      () => 'Go on.\n',
+    ]),
+    1500,
+  ],
+  'Chinese filler with numbers': [
+    shuffled(400, [
+      () => `再看第${pick(90)}页。`,
+      () => `先读${pick(9)}个文件。`,
+      () => `还有第${pick(90)}行。`,
+      () => '好。',
+      () => '动手。',
+    ]),
+    1000,
+  ],
+  'signs in no order': [
+    shuffled(
+      4000,
+      ['——', '··', '~', '。', ' ', '！'].map((sign) => () => sign),
+    ),
+    3600,
+  ],
+  'signs in no order, on many lines': [
+    shuffled(
+      4000,
+      ['...', '--', '~', '..', ' ', '\n'].map((sign) => () => sign),
+    ),
+    3600,
+  ],
+  'brackets that grow': [
+    range(90, (n) => `${'('.repeat(n)}${['save', 'retry'][pick(2)]}${')'.repeat(n)}`).join(''),
+    4000,
+  ],
+  'keys that grow': [`\`\`\`json\n{\n${lines(90, (n) => `  "shop${'_id'.repeat(n + 1)}": "${pick(9999)}",`)}`, 3500],
+  'rows of digits between one phrase': [lines(200, () => `${range(30, () => pick(10)).join('')}\nLet me look.`), 4500],
+  ...Object.fromEntries(
+    ['en', 'zh'].map((language) => [
+      `paragraphs in shifting order, ${language}`,
+      [
+        paragraphs(language).join('') +
+          shuffled(
+            80,
+            paragraphs(language).map((text) => () => text),
+          ),
+        16_000,
+      ],
+    ]),
+  ),
 }
 
 const draft = (n) => `function total(items) {

@@ -20,7 +20,7 @@ const rows = [
     period: 6,
     startMethod: 'exact period',
   },
-  { label: 'loop', id: 'no-loop', text: healthyText('en', 2000) },
+  { label: 'loop', id: 'no-loop', text: healthyText('en', 3000) },
   { label: 'healthy', text: healthyText('zh', 2000) },
 ].map((record) => JSON.stringify(record))
 
@@ -33,6 +33,19 @@ test('scores a corpus, and lists what went wrong', () => {
   const { stdout } = score('plain.jsonl', rows.join('\n'), '--list')
   assert.match(stdout, /"fault":"missed","id":"no-loop"/)
   assert.match(stdout, /caught +1\/2 .*\nfalse alarms +0\/1 .*\nmedian delay +59\d characters\ngood cuts +1\/1 /)
+})
+
+test('an exact cycle is continued past its token cap, and a short varying answer does not count', () => {
+  const grid = {
+    label: 'loop',
+    text: '0 0 0 0 0 0 0 1\n'.repeat(80),
+    loopStart: 16,
+    period: 16,
+    startMethod: 'exact period',
+  }
+  const counter = { label: 'loop', shape: 'counter', text: healthyText('en', 9000) }
+  const { stdout } = score('capped.jsonl', [grid, counter].map((record) => JSON.stringify(record)).join('\n'))
+  assert.match(stdout, /caught +1\/1 /)
 })
 
 test('gzip, a BOM, CRLF and blank lines make no difference', () => {

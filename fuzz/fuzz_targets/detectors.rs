@@ -8,10 +8,11 @@ use dsh_stream_guard_fuzz::streaming::{is_well_formed, stream};
 use dsh_stream_guard_fuzz::{sizes, text};
 
 libfuzzer_sys::fuzz_target!(|input: ([u8; 3], &[u8])| {
-    let (text, settings) = (text(input.1, 12_000), Settings::default());
+    let (text, settings) = (text(input.1, 20_000), Settings::default());
     let lossy = || String::from_utf16_lossy(&text);
-    let whole = stream(&text, &[usize::MAX]);
-    let split = stream(&text, &sizes(input.0));
+    let kind = [Kind::Text, Kind::Reasoning][input.1.len() % 2];
+    let whole = stream(&text, kind, &[usize::MAX]);
+    let split = stream(&text, kind, &sizes(input.0));
     assert!(whole == split, "the split matters in {:?}", lossy());
 
     if let (shown, Some(found)) = &whole {
@@ -25,13 +26,13 @@ libfuzzer_sys::fuzz_target!(|input: ([u8; 3], &[u8])| {
             lossy()
         );
     }
-    if let Some(once) = repair(&text, Kind::Text, &settings) {
+    if let Some(once) = repair(&text, kind, &settings) {
         assert!(
             is_well_formed(&once.text) || !is_well_formed(&text),
             "repair splits a character in {:?}",
             lossy()
         );
-        let twice = repair(&once.text, Kind::Text, &settings);
+        let twice = repair(&once.text, kind, &settings);
         assert!(twice.is_none(), "a second repair changes {:?}", lossy());
     }
 });

@@ -1,94 +1,82 @@
 //! Lines as bags of characters. Their similarity is the characters they share over the length of the longer one.
 
-use std::cmp::Ordering;
+use super::units::{class, common_ends, trim};
 
-use super::units::{class, trim};
-
-const BINS: usize = 64;
 const OPEN: u16 = b'<' as u16;
 const CLOSE: u16 = b'>' as u16;
+const BINS: usize = 128;
 
-/// Enough of a bag to tell quickly that two are not alike.
-pub struct Sketch {
-    pub length: usize,
-    bins: [u8; BINS],
-}
-
-impl Sketch {
-    /// If another bag is `percent` like this one, at most this many characters are in only one of the two.
-    pub fn reach(&self, percent: f64) -> usize {
-        (self.length as f64 * (100.0 - percent) / 50.0) as usize + 1
-    }
-
-    /// Never false for two bags that differ by at most `reach` characters.
-    #[inline]
-    pub fn is_within(&self, reach: usize, other: &Self) -> bool {
-        let apart = self
-            .bins
-            .iter()
-            .zip(&other.bins)
-            .map(|(&a, &b)| u16::from(a.abs_diff(b)));
-        self.length.abs_diff(other.length) <= reach && usize::from(apart.sum::<u16>()) <= reach
-    }
-}
-
-/// Buffers that are reused from line to line.
+/// The last two lines, without their XML-style tags.
 #[derive(Default)]
-pub struct Bags([Vec<u16>; 2]);
+pub struct Bags {
+    latest: Vec<u16>,
+    previous: Vec<u16>,
+    spare: Vec<u16>,
+}
 
 impl Bags {
-    /// The line without its tags.
-    pub fn content<'a>(&'a mut self, line: &'a [u16]) -> &'a [u16] {
-        without_tags(line, &mut self.0[0])
+    /// Takes the next line and returns its content. A line with none is passed over.
+    pub fn advance(&mut self, line: &[u16]) -> Option<&[u16]> {
+        copy_without_tags(line, &mut self.spare);
+        if self.spare.is_empty() {
+            return None;
+        }
+        std::mem::swap(&mut self.previous, &mut self.latest);
+        std::mem::swap(&mut self.latest, &mut self.spare);
+        Some(&self.latest)
     }
 
-    pub fn sketch(&mut self, line: &[u16]) -> Sketch {
-        let content = self.content(line);
-        let mut counts = [0u16; BINS];
-        for &unit in content {
-            counts[usize::from(unit) % BINS] += 1;
-        }
-        let mut bins = [0; BINS];
-        for (bin, count) in bins.iter_mut().zip(counts) {
-            *bin = count.min(u8::MAX.into()) as u8;
-        }
-        Sketch {
-            length: content.len(),
-            bins,
-        }
+    pub fn latest(&self) -> &[u16] {
+        &self.latest
     }
 
-    /// In percent.
-    pub fn similarity(&mut self, one: &[u16], other: &[u16]) -> f64 {
-        if one == other {
-            return 100.0;
+    /// Whether the two lines are `percent` alike. It tries the cheapest upper bounds first.
+    pub fn are_alike(&mut self, percent: f64) -> bool {
+        let (one, other) = (&self.latest, &mut self.previous);
+        let longer = one.len().max(other.len());
+        let is_enough = |shared: usize| (100 * shared) as f64 / longer as f64 >= percent;
+        if !is_enough(one.len().min(other.len())) {
+            return false;
         }
-        for (bag, line) in self.0.iter_mut().zip([one, other]) {
-            copy_without_tags(line, bag);
-            bag.sort_unstable();
+        // What both begin and end with is shared, which in a list is nearly all.
+        if is_enough(common_ends(one, other)) {
+            return true;
         }
-        let [one, other] = &self.0;
-        let (mut i, mut j, mut shared) = (0, 0, 0);
-        while i < one.len() && j < other.len() {
-            let order = one[i].cmp(&other[j]);
-            i += usize::from(order != Ordering::Greater);
-            j += usize::from(order != Ordering::Less);
-            shared += usize::from(order == Ordering::Equal);
+        is_enough(shared_at_most(one, other)) && {
+            self.spare.clone_from(one);
+            is_enough(shared(&mut self.spare, other))
         }
-        (100 * shared) as f64 / one.len().max(other.len()) as f64
     }
 }
 
-fn without_tags<'a>(line: &'a [u16], buffer: &'a mut Vec<u16>) -> &'a [u16] {
-    if !line.contains(&OPEN) {
-        return line;
+/// Counts characters as equal if they fall in the same bin.
+fn shared_at_most(one: &[u16], other: &[u16]) -> usize {
+    let mut surplus = [0i16; BINS];
+    for (line, step) in [(one, 1), (other, -1)] {
+        for &unit in line {
+            surplus[usize::from(unit) % BINS] += step;
+        }
     }
-    copy_without_tags(line, buffer);
-    buffer
+    one.len() - surplus.iter().map(|&it| it.max(0)).sum::<i16>() as usize
+}
+
+fn shared(one: &mut [u16], other: &mut [u16]) -> usize {
+    one.sort_unstable();
+    other.sort_unstable();
+    let (mut i, mut j, mut shared) = (0, 0, 0);
+    while let (Some(a), Some(b)) = (one.get(i), other.get(j)) {
+        i += usize::from(a <= b);
+        j += usize::from(a >= b);
+        shared += usize::from(a == b);
+    }
+    shared
 }
 
 fn copy_without_tags(line: &[u16], copy: &mut Vec<u16>) {
     copy.clear();
+    if !line.contains(&OPEN) {
+        return copy.extend_from_slice(line);
+    }
     let mut pieces = line.split(|&unit| unit == OPEN);
     copy.extend_from_slice(pieces.next().unwrap_or_default());
     for piece in pieces {

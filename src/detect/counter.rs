@@ -3,33 +3,35 @@
 //! The text is read as numbers and the gaps between them. A run goes on while each gap equals the one a period
 //! earlier, and each number moves by as much as it did the time before. Numbers that vary freely, like the moves of
 //! a puzzle or the values in a table, carry information and end the run.
+//!
+//! A checklist or a list of servers is such a run too, and only its end tells it from a loop. So in an answer a run
+//! must be as long as for the backstop. In reasoning, where a cut costs less, a shorter one will do.
 
 use std::collections::VecDeque;
 
 use super::Loop;
 use super::history::Recent;
 use super::layout::{Layout, Style};
-use super::units::{Makeup, has_clause, numeral_value};
+use super::rules::Evidence;
+use super::units::{Makeup, numeral_value};
+use crate::kind::Kind;
 
 /// The most numbers that one copy may hold.
 const MAX_PERIOD: usize = 128;
+/// Three copies are compared, and one more finds where the run began.
 const REMEMBERED: usize = 4 * MAX_PERIOD;
+/// The size of the table that proposes periods.
 const SLOTS: usize = 1024;
 
-/// A run is a loop once it has this many copies and is this many times the base evidence long.
-type Evidence = (usize, f64);
-
-/// One number counts, and all else is the same: nothing is being worked out.
-const BARE_COUNT: &[Evidence] = &[(4, 1.25)];
-const BARE_COUNT_IN_CODE: &[Evidence] = &[(24, 2.5), (40, 1.5)];
-/// Several numbers step together, as in an honest search that tries one value after another.
-const SEARCH: &[Evidence] = &[(12, 4.5), (45, 1.5)];
-const SEARCH_IN_CODE: &[Evidence] = &[(260, 6.0)];
-/// Rows, records and bare numbers, which are asked for by the hundred.
-const DATA: &[Evidence] = &[(1100, 20.0)];
+// How long a run in reasoning must be, in multiples of the base evidence.
+/// One number counts and all else is the same, so nothing is being worked out.
+const BARE_COUNT_EVIDENCE: usize = 8;
+/// Several numbers step together, as in a search that tries one value after another; or the run is a draft of code.
+const SEARCH_EVIDENCE: usize = 12;
 
 /// A key in JSON or Python, a closing tag, a cell.
 const RECORD_SIGNS: [[u8; 2]; 5] = [*b"\":", *b"':", *b"</", *b"/>", *b" |"];
+/// A copy with fewer letters is bare numbers.
 const MIN_LETTERS_PER_COPY: usize = 8;
 
 #[derive(Clone, Copy, Default)]
@@ -41,7 +43,8 @@ struct Number {
 }
 
 pub struct Counter {
-    base_evidence: usize,
+    evidence: Evidence,
+    kind: Kind,
     numbers: VecDeque<Number>,
     /// How many numbers there have been.
     count: usize,
@@ -63,9 +66,10 @@ struct Run {
 }
 
 impl Counter {
-    pub fn new(base_evidence: usize, start: usize) -> Self {
+    pub fn new(evidence: Evidence, kind: Kind, start: usize) -> Self {
         Self {
-            base_evidence,
+            evidence,
+            kind,
             numbers: VecDeque::new(),
             count: 0,
             open: Number {
@@ -150,20 +154,15 @@ impl Counter {
         }
         let cut = self.run.cut.unwrap_or_else(|| self.second_copy(recent));
         self.run.cut = Some(cut);
-        let (copies, chars) = (
-            length / period + 2,
-            number.end.saturating_sub(cut) as f64 / self.base_evidence as f64,
-        );
-        let is_enough =
-            |ways: &[Evidence]| ways.iter().any(|way| copies >= way.0 && chars >= way.1);
+        let units = number.end.saturating_sub(cut);
+        if units < BARE_COUNT_EVIDENCE * self.evidence.base || length % period != 0 {
+            return None;
+        }
         let copy = recent.slice(self.numbers[period].end..number.end);
         // A number far past the run is no sign that it goes on.
         let is_current = recent.now() - number.end <= copy.len();
-        (length % period == 0
-            && is_current
-            && is_enough(BARE_COUNT)
-            && is_enough(self.evidence(copy, layout.style(recent))?))
-        .then(|| Loop::new("counter", cut, copy, recent))
+        (is_current && units >= self.needed(copy, layout.style(recent))?)
+            .then(|| Loop::new("counter", cut, copy, recent).varied())
     }
 
     /// Whether the number `age` back continues the two copies before it.
@@ -185,8 +184,8 @@ impl Counter {
             .unwrap_or_else(|| recent.boundary_from(first_number.start, usize::MAX))
     }
 
-    /// `None` if no number moves: that is an exact cycle.
-    fn evidence(&self, copy: &[u16], style: Style) -> Option<&'static [Evidence]> {
+    /// How long the run must be. `None` if no number moves: that is an exact cycle.
+    fn needed(&self, copy: &[u16], style: Style) -> Option<usize> {
         let period = self.run.period;
         let steps = || {
             (0..period).map(|age| {
@@ -199,21 +198,20 @@ impl Counter {
         // Seven list items in a copy are seven numbers that each move by seven.
         let is_one_count =
             steps().all(|step| step == 0 || step.cast_signed().unsigned_abs() as usize == moving);
-        let is_record = style == Style::Table
-            || copy
-                .windows(2)
-                .any(|pair| RECORD_SIGNS.iter().any(|sign| sign.map(u16::from) == pair));
-
-        Some(
-            match (is_one_count, style == Style::Code && !has_clause(copy)) {
-                _ if moving == 0 => return None,
-                _ if is_record || Makeup::of(copy).letters < MIN_LETTERS_PER_COPY => DATA,
-                (true, true) => BARE_COUNT_IN_CODE,
-                (true, false) => BARE_COUNT,
-                (false, true) => SEARCH_IN_CODE,
-                (false, false) => SEARCH,
-            },
-        )
+        let is_data = || {
+            let is_sign =
+                |pair: &[u16]| RECORD_SIGNS.iter().any(|sign| sign.map(u16::from) == pair);
+            style == Style::Table
+                || copy.windows(2).any(is_sign)
+                || Makeup::of(copy).letters < MIN_LETTERS_PER_COPY
+        };
+        let Evidence { base, runaway } = self.evidence;
+        (moving > 0).then(|| match self.kind {
+            Kind::Text => runaway,
+            Kind::Reasoning if is_data() => runaway,
+            Kind::Reasoning if is_one_count && style != Style::Code => BARE_COUNT_EVIDENCE * base,
+            Kind::Reasoning => SEARCH_EVIDENCE * base,
+        })
     }
 }
 
@@ -221,7 +219,7 @@ fn gap<'a>(number: &Number, recent: Recent<'a>) -> &'a [u16] {
     recent.slice(number.gap_start..number.start)
 }
 
-/// Samples the gap, so that a long one costs no more than a short one.
+/// Samples the gap, so that a long one costs no more than a short one. The factors are arbitrary primes.
 fn sample_hash(gap: &[u16]) -> usize {
     let unit = |index: usize| usize::from(gap.get(index).copied().unwrap_or(0));
     let length = gap.len();

@@ -3,6 +3,8 @@
 //! The grams propose a period, and it is followed for as long as the text obeys it. A requested grid is exactly
 //! periodic too, so the less a unit looks like language, the longer the run must be.
 
+use std::ops::Range;
+
 use super::Loop;
 use super::extent::Shape;
 use super::grams::STRIDE;
@@ -17,8 +19,13 @@ const MIN_COPIES: f64 = 2.25;
 const CODE_EVIDENCE: f64 = 1.25;
 const FLOOD_EVIDENCE: f64 = 1.5;
 const NUMBERS_EVIDENCE: f64 = 5.0;
+/// A stack trace, a program's output and a page of placeholders repeat whole lines.
+const LISTING_EVIDENCE: f64 = 5.0;
 const GRID_EVIDENCE: f64 = 12.0;
 
+// A unit with fewer letters than this for each sign is code.
+const LETTERS_PER_SIGN_IN_CODE: usize = 6;
+const LETTERS_PER_SIGN_IN_PROSE: usize = 2;
 const SHORT_FORMULA_UNITS: usize = 60;
 
 /// A grid's rows have at least this many cells, drawn from at most this many characters besides digits.
@@ -28,6 +35,13 @@ const MAX_GRID_ALPHABET: usize = 12;
 pub struct Cycle {
     min_chars: usize,
     run: Option<Run>,
+    /// The run that the last step saw the end of.
+    pub ended: Option<Ended>,
+}
+
+pub struct Ended {
+    pub period: usize,
+    pub place: Range<usize>,
 }
 
 struct Run {
@@ -44,6 +58,7 @@ impl Cycle {
         Self {
             min_chars,
             run: None,
+            ended: None,
         }
     }
 
@@ -64,6 +79,7 @@ impl Cycle {
             .as_ref()
             .is_some_and(|run| obeys(recent.units, run.period))
         {
+            self.ended = self.run.as_ref().map(|run| run.ended(recent));
             self.run = obeys(recent.units, proposed_period)
                 .then(|| Run::ending_now(recent, proposed_period, self.min_chars));
         }
@@ -102,6 +118,19 @@ impl Run {
         }
     }
 
+    /// The run broke within the last stride.
+    fn ended(&self, recent: Recent) -> Ended {
+        let from = recent.units.len() - STRIDE;
+        let pairs = recent.units[from..]
+            .iter()
+            .zip(&recent.units[from - self.period..]);
+        let matched = pairs.take_while(|(unit, earlier)| unit == earlier).count();
+        Ended {
+            period: self.period,
+            place: self.start..recent.now() - STRIDE + matched,
+        }
+    }
+
     fn to_loop(&self, recent: Recent) -> Box<Loop> {
         // The start may have left the history, but any later copy has the same boundaries.
         let skipped = ((recent.now() - self.start) / self.period - 2) * self.period;
@@ -125,16 +154,32 @@ fn evidence(unit: &[u16], layout: &Layout) -> f64 {
     let is_formula = unit.iter().any(|&it| matches!(character(it), '=' | '^'));
     // Outside a fence, a short formula that fills the whole length has too many copies to be a worked solution.
     let is_code = if layout.in_fence() {
-        makeup.letters < 6 * makeup.signs
+        makeup.letters < LETTERS_PER_SIGN_IN_CODE * makeup.signs
     } else {
-        makeup.letters < 2 * makeup.signs && unit.len() > SHORT_FORMULA_UNITS
+        makeup.letters < LETTERS_PER_SIGN_IN_PROSE * makeup.signs
+            && unit.len() > SHORT_FORMULA_UNITS
     };
+    let is_indented = || {
+        let after_breaks = (0..unit.len())
+            .filter(|&at| unit[at] == NEWLINE)
+            .map(|at| unit[(at + 1) % unit.len()]);
+        after_breaks
+            .map(character)
+            .all(|next| matches!(next, ' ' | '\t'))
+            && makeup.letters < LETTERS_PER_SIGN_IN_CODE * makeup.signs
+    };
+    // A unit that closes its fence and opens the next is no listing, but the whole answer over again.
+    let is_listing = unit.contains(&NEWLINE)
+        && !unit.windows(3).any(|signs| signs == [u16::from(b'`'); 3])
+        && (layout.in_fence() || is_indented());
     if is_row && !is_formula && is_grid(unit, &makeup) {
         GRID_EVIDENCE
     } else if makeup.letters == 0 && makeup.digits > 0 && !is_formula {
         NUMBERS_EVIDENCE
     } else if makeup.letters == 0 {
         FLOOD_EVIDENCE
+    } else if is_listing {
+        LISTING_EVIDENCE
     } else if is_code {
         CODE_EVIDENCE
     } else {

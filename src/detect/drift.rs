@@ -2,6 +2,9 @@
 //!
 //! Stale grams add to a score and fresh ones take from it. Honest work reuses old text too, when it walks a chain of
 //! names, lists moves or redrafts code. That text is not made of sentences, so it adds far less.
+//!
+//! A list whose members differ in one word is stale too. So a high score is a loop only if the [`Ledger`] agrees that
+//! whole sentences come round again. The ledger alone finds paragraphs that circle too widely for the grams.
 
 use std::ops::Range;
 
@@ -9,10 +12,20 @@ use super::Loop;
 use super::grams::{Recurrence, STRIDE};
 use super::history::Recent;
 use super::layout::{Layout, Style};
-use super::units::{Makeup, class, count_values, has_clause};
+use super::ledger::Ledger;
+use super::lull::Lull;
+use super::units::{Makeup, count_values, has_clause};
+use crate::kind::Kind;
 
-/// The score that makes a loop, in multiples of the base evidence.
-const EVIDENCE: f64 = 1.75;
+// In multiples of the base evidence.
+/// The score that makes a loop, if the ledger has `REPEATED_EVIDENCE`.
+const SCORE_EVIDENCE: f64 = 1.75;
+const REPEATED_EVIDENCE: usize = 1;
+/// The score that makes a loop of reasoning whose sentences differ, unless they are an enumeration. An answer of that
+/// kind waits for the backstop.
+const REWORDED_SCORE_EVIDENCE: f64 = 2.5;
+/// What the ledger needs on its own.
+const CIRCLING_EVIDENCE: usize = 5;
 
 // What a fresh gram takes away.
 const PENALTY: f64 = 2.0;
@@ -24,20 +37,25 @@ const PROSE_GAIN: f64 = 1.0;
 const CODE_GAIN: f64 = 0.5;
 const LISTING_GAIN: f64 = 1.0 / 16.0;
 const DATA_GAIN: f64 = 1.0 / 32.0;
-/// What any unit of a blank stretch adds.
-const BLANK_GAIN: f64 = 1.5;
 
 /// How much text is looked at to tell prose from a listing.
 const STYLE_SPAN: usize = 64;
+/// With fewer small letters than these in that span, it is data or a listing.
+const DATA_LETTERS: usize = STYLE_SPAN / 4;
+const LISTING_LETTERS: usize = STYLE_SPAN / 2;
 /// Small letters per sign, digit or capital: a listing has up to the first, prose from the second.
 const LETTERS_PER_SIGN: Range<f64> = 3.0..5.0;
 /// Text with no clause and this many values in two such spans is a listing too, like the moves of a puzzle.
 const LISTING_VALUES: usize = 9;
 /// This many fresh strides in a row are new content, which a cut must keep.
 const NEW_CONTENT_STRIDES: usize = 3;
+/// The ledger is asked once in this many units.
+const LEDGER_INTERVAL: usize = 4 * STRIDE;
 
 pub struct Drift {
-    needed: f64,
+    base_evidence: usize,
+    kind: Kind,
+    ledger: Ledger,
     score: f64,
     /// Where the text stopped saying anything new.
     stale_since: usize,
@@ -45,9 +63,11 @@ pub struct Drift {
 }
 
 impl Drift {
-    pub fn new(base_evidence: usize, start: usize) -> Self {
+    pub fn new(base_evidence: usize, kind: Kind, start: usize) -> Self {
         Self {
-            needed: EVIDENCE * base_evidence as f64,
+            base_evidence,
+            kind,
+            ledger: Ledger::default(),
             score: 0.0,
             stale_since: start,
             fresh_strides: 0,
@@ -59,33 +79,46 @@ impl Drift {
         &mut self,
         recent: Recent,
         seen: &Recurrence,
+        lull: &Lull,
         layout: &Layout,
     ) -> Option<Box<Loop>> {
-        // The cells of a table are padded to the width of the widest.
-        let is_blank = recent
-            .last(STYLE_SPAN)
-            .iter()
-            .rev()
-            .all(|&unit| class(unit).is_space())
-            && layout.style(recent) != Style::Table;
-        let is_fresh = seen.fresh as usize > STRIDE / 2 && !is_blank;
+        let is_fresh = seen.fresh as usize > STRIDE / 2;
         self.fresh_strides = if is_fresh { self.fresh_strides + 1 } else { 0 };
         if is_fresh && (self.score == 0.0 || self.fresh_strides >= NEW_CONTENT_STRIDES) {
             self.stale_since = recent.now();
         }
         let (stale, fresh) = (f64::from(seen.stale), f64::from(seen.fresh));
-        self.score = if is_blank {
-            self.score + BLANK_GAIN * STRIDE as f64
-        } else if self.score + stale <= NEW_NUMBER_PENALTY * fresh {
+        self.score = if self.score + stale <= NEW_NUMBER_PENALTY * fresh {
             // Most strides cannot lift the score whatever they are made of, and are spared a closer look.
             0.0
         } else {
             (self.score + change(stale, fresh, recent, layout)).max(0.0)
         };
-        (self.score >= self.needed).then(|| {
-            let cut = recent.boundary_from(self.stale_since, usize::MAX);
-            Loop::new("drift", cut, recent.since(cut), recent)
-        })
+        let is_stale = self.score >= SCORE_EVIDENCE * self.base_evidence as f64;
+        let may_circle = lull.length() >= CIRCLING_EVIDENCE * self.base_evidence;
+        if !(is_stale || may_circle) || !recent.now().is_multiple_of(LEDGER_INTERVAL) {
+            return None;
+        }
+        let cut = recent.boundary_from(self.loop_start(is_stale, recent)?, usize::MAX);
+        Some(Loop::new("drift", cut, recent.since(cut), recent))
+    }
+
+    fn loop_start(&mut self, is_stale: bool, recent: Recent) -> Option<usize> {
+        self.ledger.catch_up(recent);
+        let Ledger {
+            repeated, since, ..
+        } = self.ledger;
+        let needed = if is_stale {
+            REPEATED_EVIDENCE
+        } else {
+            CIRCLING_EVIDENCE
+        };
+        if repeated >= needed * self.base_evidence {
+            return Some(since);
+        }
+        let is_reworded = self.score >= REWORDED_SCORE_EVIDENCE * self.base_evidence as f64
+            && !self.ledger.is_enumerating();
+        (is_reworded && self.kind == Kind::Reasoning).then_some(self.stale_since)
     }
 }
 
@@ -104,10 +137,10 @@ fn change(stale: f64, fresh: f64, recent: Recent, layout: &Layout) -> f64 {
 fn gain(makeup: &Makeup, recent: Recent, layout: &Layout) -> f64 {
     let letters = makeup.letters - makeup.capitals;
     let context = recent.last(2 * STYLE_SPAN);
-    if letters < STYLE_SPAN / 4 {
+    if letters < DATA_LETTERS {
         return DATA_GAIN;
     }
-    if letters < STYLE_SPAN / 2 {
+    if letters < LISTING_LETTERS {
         return LISTING_GAIN;
     }
     let most = match layout.style(recent) {

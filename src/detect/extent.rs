@@ -3,11 +3,14 @@
 //! An exact cycle ends with its period and word salad at the next punctuation. Any other loop goes on while its
 //! sentences are made of pieces that it has used before, numbers aside. In doubt the text is kept.
 
+use std::ops::Range;
+
 use ahash::AHashSet;
 
-use super::Loop;
 use super::history::Recent;
 use super::units::{NEWLINE, class, joins_words};
+use super::{Loop, copies};
+use crate::kind::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shape {
@@ -28,7 +31,22 @@ const ESCAPE_PIECES: isize = 40;
 const RELAPSE_PIECES: isize = 400;
 
 impl Loop {
-    /// `text[self.cut..end]` is repetition and nothing else. `text` is the block that the loop was found in.
+    /// What can be taken out of `text`, given the loop's [`end`](Self::end). The text before `floor` is not looked at.
+    pub fn removable(
+        &self,
+        text: &[u16],
+        floor: usize,
+        end: usize,
+        kind: Kind,
+    ) -> Vec<Range<usize>> {
+        if kind == Kind::Reasoning || self.shape != Shape::Recurring {
+            return Vec::from_iter((self.cut < end).then_some(self.cut..end));
+        }
+        let spans = copies::removable(&text[floor..], self.start - floor..end - floor);
+        Vec::from_iter(spans.into_iter().map(|it| floor + it.start..floor + it.end))
+    }
+
+    /// Where the loop stops in `text`, the block that it was found in; the length of `text` if it is still running.
     pub fn end(&self, text: &[u16]) -> usize {
         let first = |test: &dyn Fn(usize) -> bool| (self.at..text.len()).find(|&at| test(at));
         let end = match self.shape {
@@ -44,12 +62,21 @@ impl Loop {
 
     fn recurring_end(&self, text: &[u16]) -> usize {
         let mut seen = Pieces::default();
-        let mut at = self.cut.saturating_sub(self.at - self.cut);
+        let first = self.start.saturating_sub(self.at - self.start);
+        let mut at = first;
         let (mut end, mut balance) = (self.cut, 0);
         while at < text.len() && balance > -NEW_WEIGHT * ESCAPE_PIECES {
             let sentence = first_sentence(&text[at..]);
-            let (old, new) = seen.add(sentence);
+            let (old, mut new) = seen.add(sentence);
             at += sentence.len();
+            // The text may end in the middle of a sentence that has come before.
+            if at == text.len()
+                && text[first..at - 1]
+                    .windows(sentence.len())
+                    .any(|it| it == sentence)
+            {
+                new = 0;
+            }
             balance += old - NEW_WEIGHT * new;
             let is_unbroken = at - sentence.len() == end;
             if at <= self.at || (new == 0 && (is_unbroken || balance >= RELAPSE_PIECES)) {

@@ -1,7 +1,15 @@
 //! Remembers where each gram, a run of about ten units, was last seen and how often in a row.
 //!
-//! One slot holds the gram's hash plus its position, with the count in the low bits. Subtracting the slot from the
-//! same sum for the current position gives the distance if the gram is the same, and a random, large number if not.
+//! A gram's hash picks a slot. The slot holds one number: more bits of the hash, plus the position where the gram
+//! ended. Subtracting it from the same sum for the current position cancels the hash if the gram is the same, and
+//! leaves the distance. If it is another gram, a random and almost surely huge number is left.
+//!
+//! For example, "check the " hashes to 7,000,000 and ends at 120, so its slot holds 7,000,120. When it ends again at
+//! 165, 7,000,165 − 7,000,120 = 45: it was seen 45 units ago. A gram that hashes to 93,000,000 and lands in that slot
+//! gets a distance of 86 million, and so is new.
+//!
+//! The real numbers are shifted left by `COUNT_BITS`, and the bits below count the sightings. Two grams that share a
+//! slot push each other out, so an old gram can look new, but hardly ever the other way round.
 
 use std::hint::select_unpredictable;
 
@@ -18,6 +26,8 @@ const COUNT_BITS: u32 = 3;
 const COUNT_MASK: u32 = (1 << COUNT_BITS) - 1;
 /// Each unit shifts the hash by this much, so that it leaves the hash after 64 / 6 units.
 const SHIFT: u32 = 6;
+/// How many units a gram spans, with the oldest, of which only a part is left in the hash.
+pub const GRAM_UNITS: usize = u64::BITS.div_ceil(SHIFT) as usize;
 const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[derive(Default)]
@@ -30,6 +40,9 @@ pub struct Grams {
 pub struct Recurrence {
     /// Grams not seen within the horizon.
     pub fresh: u32,
+    /// Grams not seen within `MAX_PERIOD`.
+    pub unseen: u32,
+    /// Grams that have come four times before, each within the horizon of the last.
     pub stale: u32,
     /// The distance back to the stride's rarest gram: in a cycle, its period. 0 if all are new.
     pub distance: usize,
@@ -47,7 +60,7 @@ impl Grams {
         // For each gram: its distance, and below that its earlier sightings, inverted.
         let mut differences = [0; STRIDE];
         for (difference, &unit) in differences.iter_mut().zip(stride) {
-            hash = (hash << SHIFT).wrapping_add(unit.into());
+            hash = roll(hash, unit);
             let mixed = hash.wrapping_mul(MIX);
             let slot = &mut slots[(mixed >> (64 - SLOT_BITS)) as usize];
             let stamp = ((mixed >> 18) as u32 | COUNT_MASK).wrapping_add(position);
@@ -65,11 +78,12 @@ impl Recurrence {
     // Inlined, the loop is unrolled instead of becoming vector code, at three times the cost.
     #[inline(never)]
     fn of(differences: &[u32]) -> Self {
-        let (mut fresh, mut stale, mut farthest) = (0, 0, 0);
+        let (mut fresh, mut unseen, mut stale, mut farthest) = (0, 0, 0, 0);
         for &difference in differences {
             fresh += u32::from(!is_near(difference));
             stale += u32::from(is_near(difference) & (difference & COUNT_MASK == 0));
             let distance = (difference >> COUNT_BITS) as i32;
+            unseen += u32::from(distance > MAX_PERIOD as i32);
             farthest = farthest.max(select_unpredictable(
                 distance <= MAX_PERIOD as i32,
                 distance,
@@ -78,10 +92,17 @@ impl Recurrence {
         }
         Self {
             fresh,
+            unseen,
             stale,
             distance: farthest as usize,
         }
     }
+}
+
+/// The hash of the gram that ends with `unit`, from that of the gram before it.
+#[inline]
+pub fn roll(hash: u64, unit: u16) -> u64 {
+    (hash << SHIFT).wrapping_add(unit.into())
 }
 
 fn is_near(difference: u32) -> bool {

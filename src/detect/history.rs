@@ -49,6 +49,16 @@ impl History {
         &self.units[range.start - self.start..range.end - self.start]
     }
 
+    /// Takes text of any length, where no rule has to read it.
+    pub fn record(&mut self, text: &[u16]) {
+        text.chunks(MAX_UNREAD).for_each(|piece| self.append(piece));
+    }
+
+    /// The end of the text.
+    pub fn tail(&self) -> &[u16] {
+        self.recent(0, self.end()).units
+    }
+
     /// The text from `floor` to `now`. It shows nothing that depends on how the text was split into deltas.
     #[inline]
     pub fn recent(&self, floor: usize, now: usize) -> Recent<'_> {

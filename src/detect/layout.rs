@@ -1,10 +1,12 @@
 //! Where the text stands in its Markdown. Repeats are normal in code, tables and lists, so rules ask more there.
 
 use super::history::Recent;
-use super::units::{character, class, trim, trim_start};
+use super::units::{character, class, trim_start};
+use crate::fence::{self, Run};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Style {
+    #[default]
     Prose,
     /// A list item, heading, quotation or indented line.
     Item,
@@ -15,8 +17,7 @@ pub enum Style {
 #[derive(Default)]
 pub struct Layout {
     pub line_start: usize,
-    /// The character and length of the open fence.
-    fence: Option<(u16, usize)>,
+    fence: Option<Run>,
 }
 
 /// Enough of a line to tell its style.
@@ -43,8 +44,17 @@ impl Layout {
         let text = trim_start(line);
         match text.first() {
             Some(&first) if matches!(character(first), '|' | '│') => Style::Table,
-            Some(&first) if matches!(character(first), '`' | '~') && fence_run(text).is_some() => {
+            Some(&first)
+                if matches!(character(first), '`' | '~') && Run::opened_by(text).is_some() =>
+            {
                 Style::Code
+            }
+            // Emphasis is no bullet.
+            Some(&first)
+                if character(first) == '*'
+                    && text.get(1).is_some_and(|&next| !class(next).is_space()) =>
+            {
+                Style::Prose
             }
             Some(&first)
                 if class(first).is_digit()
@@ -59,26 +69,7 @@ impl Layout {
 
     /// Called with the line break that ends `recent`.
     pub fn end_line(&mut self, recent: Recent) {
-        let text = trim_start(recent.since(self.line_start));
+        self.fence = fence::after_line(self.fence, recent.since(self.line_start));
         self.line_start = recent.now();
-        let Some((sign, length)) = fence_run(text) else {
-            return;
-        };
-        let rest = trim(&text[length..]);
-        match self.fence {
-            None if !rest.contains(&sign) => self.fence = Some((sign, length)),
-            Some((opened, needed)) if sign == opened && length >= needed && rest.is_empty() => {
-                self.fence = None
-            }
-            _ => {}
-        }
     }
-}
-
-fn fence_run(text: &[u16]) -> Option<(u16, usize)> {
-    let sign = *text
-        .first()
-        .filter(|&&first| matches!(character(first), '`' | '~'))?;
-    let length = text.iter().take_while(|&&unit| unit == sign).count();
-    (length >= 3).then_some((sign, length))
 }

@@ -1,18 +1,26 @@
 //! Finds repetition loops in one block of text.
 //!
 //! Deltas are only appended to the history. The rules read it at places that the text alone fixes, so that no result
-//! depends on how it was split: `drift` and `salad` after every 32 units, `cycle` then and when its run is due, `pool`
-//! at the end of a phrase, `repeater` at the end of a line, and `counter` at a number. Each costs a constant amount
-//! per unit, and with the default options they hold about 250 kB together.
+//! depends on how it was split: `pool` at the end of a phrase, `repeater` at the end of a line, `counter` at a number,
+//! and the others after every 32 units. Each costs a constant amount per unit.
+//!
+//! A rule says where its loop begins. In an answer, `copies` then moves the cut past everything that was said only once.
 
+mod backstop;
 mod bag;
+mod copies;
 mod counter;
 mod cycle;
 mod drift;
 mod extent;
+mod fill;
 mod grams;
+mod growth;
 mod history;
 mod layout;
+mod ledger;
+mod lull;
+mod phrase;
 mod pool;
 mod repeater;
 mod rules;
@@ -24,24 +32,31 @@ use crate::kind::Kind;
 use crate::options::{DetectorOptions, RepeaterOptions, Settings};
 pub use extent::Shape;
 use grams::STRIDE;
-pub use history::HISTORY;
-use history::{History, MAX_UNREAD, Recent};
+pub use history::{HISTORY, History};
+use history::{MAX_UNREAD, Recent};
 use layout::Layout;
 use rules::{Rules, Selection};
 use tolerance::Tolerance;
 use units::{NEWLINE, class, is_high_surrogate, is_low_surrogate};
 
 const MAX_SAMPLE_UNITS: usize = 200;
+// How far before a loop the first copies of its lines are looked for.
+const LOOKBACK_LENGTHS: usize = 4;
+const MIN_LOOKBACK_UNITS: usize = 512;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Loop {
     pub rule: &'static str,
-    /// The text before this offset is healthy, or the first copy.
+    /// Where the repetition begins.
+    pub start: usize,
+    /// The text before this offset is kept. In an answer, that is all that has no other copy.
     pub cut: usize,
     /// How much text it took to be sure.
     pub at: usize,
     pub sample: Vec<u16>,
     pub shape: Shape,
+    /// Its lines differ, so it may be an honest list that is very long.
+    pub is_varied: bool,
 }
 
 impl Loop {
@@ -52,11 +67,32 @@ impl Loop {
         sample.pop_if(|last| is_high_surrogate(*last));
         Box::new(Self {
             rule,
+            start: recent.whole(cut),
             cut: recent.whole(cut),
             at: recent.now(),
             sample,
             shape: Shape::Recurring,
+            is_varied: false,
         })
+    }
+
+    fn varied(mut self: Box<Self>) -> Box<Self> {
+        self.is_varied = true;
+        self
+    }
+
+    /// Moves the cut past whatever has no other copy. A cycle is all copies, and word salad says nothing.
+    fn keep_what_was_said_once(&mut self, history: &History) {
+        if self.shape != Shape::Recurring {
+            return;
+        }
+        // Looking back no further than a few lengths of the loop keeps the cost per unit constant.
+        let reach = (LOOKBACK_LENGTHS * (self.at - self.start)).max(MIN_LOOKBACK_UNITS);
+        let recent = history.recent(self.start.saturating_sub(reach), self.at);
+        let from = self.cut.saturating_sub(recent.start);
+        self.cut = recent.whole(recent.start + copies::safe_cut(recent.units, from));
+        self.is_varied |=
+            2 * self.cut > self.start + self.at && self.at - self.cut < MIN_LOOKBACK_UNITS;
     }
 
     fn shaped(mut self: Box<Self>, shape: Shape) -> Box<Self> {
@@ -80,19 +116,16 @@ pub struct Detector {
 
 impl Detector {
     /// `None` if all rules are switched off.
-    pub fn new(settings: &Settings, _kind: Kind) -> Option<Self> {
-        let Settings {
-            detector, repeater, ..
-        } = *settings;
-        (detector.enabled || repeater.enabled).then(|| {
-            Self::with(
-                Selection {
-                    detector,
-                    repeater,
-                    cycles_only: false,
-                },
-                &settings.tolerate,
-            )
+    pub fn new(settings: &Settings, kind: Kind) -> Option<Self> {
+        let selection = Selection {
+            detector: settings.detector,
+            repeater: settings.repeater,
+            kind,
+            cycles_only: false,
+        };
+        (settings.detector.enabled || settings.repeater.enabled).then(|| {
+            let tolerance = Tolerance::new(settings, kind, selection.evidence().base);
+            Self::with(selection, tolerance)
         })
     }
 
@@ -101,17 +134,16 @@ impl Detector {
             enabled: false,
             ..Settings::default().repeater
         };
-        Self::with(
-            Selection {
-                detector,
-                repeater,
-                cycles_only: true,
-            },
-            &[],
-        )
+        let selection = Selection {
+            detector,
+            repeater,
+            kind: Kind::Text,
+            cycles_only: true,
+        };
+        Self::with(selection, Tolerance::default())
     }
 
-    fn with(selection: Selection, tolerate: &[String]) -> Self {
+    fn with(selection: Selection, tolerance: Tolerance) -> Self {
         Self {
             history: History::default(),
             read: 0,
@@ -120,7 +152,7 @@ impl Detector {
             layout: Layout::default(),
             selection,
             rules: Rules::new(&selection, 0),
-            tolerance: Tolerance::new(tolerate, selection.base_evidence()),
+            tolerance,
         }
     }
 
@@ -137,7 +169,7 @@ impl Detector {
 
     /// The end of the text, as far back as the history goes.
     pub fn recent(&self) -> &[u16] {
-        self.history.recent(0, self.history.end()).units
+        self.history.tail()
     }
 
     /// Reads `text` for its layout alone, and starts afresh after it.
@@ -203,11 +235,19 @@ impl Detector {
     }
 
     #[cold]
-    fn start_afresh(&mut self, found: Box<Loop>, first: &mut Option<Box<Loop>>) {
-        let recent = self.history.recent(self.floor, found.at);
+    fn start_afresh(&mut self, mut found: Box<Loop>, first: &mut Option<Box<Loop>>) {
         self.floor = found.at;
         self.rules = Rules::new(&self.selection, found.at);
-        let upheld = self.tolerance.judge(found, recent);
+        let (start, is_answer) = (found.start, self.selection.kind == Kind::Text);
+        if is_answer {
+            found.keep_what_was_said_once(&self.history);
+        }
+        let recent = self.history.recent(0, found.at);
+        let mut upheld = self.tolerance.judge(found, recent);
+        // A repetition that was let through for a time comes back as its first finding, with more text after its cut.
+        if let Some(longer) = upheld.as_mut().filter(|it| is_answer && it.start != start) {
+            longer.keep_what_was_said_once(&self.history);
+        }
         if first.is_none() {
             *first = upheld;
         }

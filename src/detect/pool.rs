@@ -1,41 +1,66 @@
 //! Phrase pools: a handful of filler phrases ("OK.", "Go.", "好。", "执行。") in shifting order.
 //!
-//! A phrase ends at a sentence stop or a line break. It is filler if it is short, holds only words, and comes again
-//! within two windows. A pool is a window mostly of filler. A refrain or a quoted list comes again too, but in its
-//! old order and only a few times, so the filler must also be shuffled or have many copies.
+//! A phrase is filler if it is short, holds only words, and comes again within two windows. A pool is a window that is
+//! mostly filler. Honest text has recurring phrases too, and the checks here are what tells it apart:
+//!
+//! - A refrain or a quoted list keeps its order and comes only a few times.
+//! - A form or a report has a new label for every few phrases.
+//! - A trace of numbered steps keeps its order, and has no filler between the steps.
 
 use std::collections::VecDeque;
-use std::hint::select_unpredictable;
 
 use super::Loop;
 use super::history::Recent;
 use super::layout::{Layout, Style};
-use super::units::{Class, Makeup, character, class, count_values, trim};
+use super::phrase::{self, Content, MAX_FILLER_UNITS};
+use super::rules::Evidence;
+use super::units::{Makeup, count_values, trim};
+use crate::kind::Kind;
 use crate::options::DetectorOptions;
 
-const MAX_FILLER_UNITS: usize = 48;
-/// Two or three answers in any order ("Yes.", "No.") are data.
+/// Two answers in any order ("Yes.", "No.") are data.
 const MIN_DISTINCT: usize = 3;
+/// Phrases that keep their order must each have come this often within the window.
 const MANY_COPIES: usize = 5;
-/// Shuffled phrases that are longer on average may be facts, gone through again in another order.
+/// Filler is shuffled if one phrase in this many follows another phrase than it did the last time.
+const PHRASES_PER_REORDERED: usize = 3;
+/// Shuffled phrases with more letters than this, on average, may be facts that are gone through again.
 const BRIEF_LETTERS: usize = 17;
-/// Chinese phrases can say more than that and still be filler, if they come a third time.
+/// Chinese phrases can say more than that and still be filler, if they are this short and have `SHORT_COPIES`.
 const SHORT_UNITS: usize = 16;
+const SHORT_COPIES: usize = 3;
+/// With a label for every this many phrases, or fewer, the text is a list of records.
+const PHRASES_PER_LABEL: usize = 8;
 /// How many windows a pool must last where its phrases are list items, code or not sentences.
 const PATIENT_WINDOWS: usize = 5;
+
+/// A pool with numbers in it has at least this many kinds of phrase; "Try 5. No. Try 6. Yes." has three.
+const MIN_DISTINCT_WITH_NUMBERS: usize = 4;
+/// In it, at least one phrase in this many is filler with no number.
+const PHRASES_PER_PLAIN_FILLER: usize = 10;
+/// All its phrases are recurring sentences, but for this many in a window.
+const ODD_PHRASES: usize = 2;
+/// Between rows of digits, at least one phrase in this many is filler.
+const PHRASES_PER_FILLER_IN_ROWS: usize = 3;
+/// How long rows of digits may alternate with filler in reasoning, in multiples of the base evidence.
+const DIGIT_ROWS_EVIDENCE: usize = 5;
+/// A shorter number is the index of a list item.
+const MIN_DIGIT_ROW_UNITS: usize = 8;
+
 /// How many windows back a cut can go.
 const REMEMBERED_WINDOWS: usize = 8;
 /// A cut leaves at most this many phrases of a shuffled pool, since what is left gets imitated.
 const KEPT_PHRASES: usize = 2;
+/// Where the pool began, one filler phrase outweighs this many units of a fresh phrase.
+const FRESH_UNITS_PER_FILLER: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 struct Phrase {
     start: usize,
     end: usize,
-    /// Of its letters; 0 if it cannot be filler.
+    content: Content,
     hash: u32,
-    /// A whole sentence of prose, with no value in it. Known only once the phrase recurs.
-    is_sentence: bool,
+    style: Style,
     /// Which copy it is, from 1.
     copy: usize,
     recurs: bool,
@@ -43,142 +68,249 @@ struct Phrase {
     is_reordered: bool,
 }
 
+impl Phrase {
+    fn is_filler(&self) -> bool {
+        self.recurs && self.content == Content::Words
+    }
+
+    fn text<'a>(&self, recent: Recent<'a>) -> &'a [u16] {
+        recent.slice(self.start..self.end)
+    }
+
+    fn is_sentence(&self, recent: Recent) -> bool {
+        self.style == Style::Prose && phrase::is_said(self.text(recent))
+    }
+}
+
 pub struct Pool {
     window: usize,
     min_filler: usize,
+    kind: Kind,
+    /// How long rows of digits may alternate with filler.
+    digit_rows_needed: usize,
     /// Newest first.
     phrases: VecDeque<Phrase>,
     phrase_start: usize,
-    /// How many phrases in the window recur.
+    /// How many phrases in the window recur, and how many of those hold no number.
+    recurring: usize,
     filler: usize,
     /// How many of the last two windows' hashes end in each byte: most phrases need no search.
     endings: [u16; 256],
-    /// For how many phrases the window has been a pool.
-    streak: usize,
+    /// For how many phrases the window has been mostly recurring.
+    suspect: usize,
+    /// Since when it has been a pool: the value of `suspect`, and the offset.
+    pool_since: Option<(usize, usize)>,
+}
+
+/// How long a pool must last.
+enum Patience {
+    Phrases(usize),
+    Units(usize),
 }
 
 impl Pool {
-    pub fn new(options: &DetectorOptions, start: usize) -> Self {
+    pub fn new(options: &DetectorOptions, kind: Kind, evidence: Evidence, start: usize) -> Self {
         let window = options.pool_window;
         Self {
             window,
             min_filler: (window as f64 * options.pool_min_coverage).ceil() as usize,
+            kind,
+            digit_rows_needed: match kind {
+                Kind::Text => evidence.runaway,
+                Kind::Reasoning => DIGIT_ROWS_EVIDENCE * evidence.base,
+            },
             phrases: VecDeque::new(),
             phrase_start: start,
+            recurring: 0,
             filler: 0,
             endings: [0; 256],
-            streak: 0,
+            suspect: 0,
+            pool_since: None,
         }
     }
 
     /// Called with the stop or line break that ends `recent`.
     pub fn end_phrase(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
-        let (start, end) = (
-            std::mem::replace(&mut self.phrase_start, recent.now()),
-            recent.now(),
-        );
-        let text = recent.since(start);
-        let Some(hash) = filler_hash(text, recent.slice(0..start).last().copied()) else {
+        let end = recent.now();
+        let start = std::mem::replace(&mut self.phrase_start, end);
+        let before = recent.slice(0..start).last().copied();
+        let Some((content, hash)) = phrase::read(recent.since(start), before) else {
             // White space and closing signs belong to the phrase before them.
             if let Some(last) = self.phrases.front_mut() {
                 last.end = end;
             }
             return None;
         };
-        let phrase = Phrase {
+        let had_enough_filler = self.filler >= self.min_filler;
+        self.add(Phrase {
             start,
             end,
+            content,
             hash,
+            style: layout.style(recent),
             copy: 1,
             ..Phrase::default()
-        };
-        self.add(phrase, || {
-            ends_sentence(text) && count_values(text) == 0 && layout.style(recent) == Style::Prose
         });
-        if self.filler < self.min_filler {
-            self.streak = 0;
+        if self.recurring < self.min_filler {
+            (self.suspect, self.pool_since) = (0, None);
             return None;
         }
-        self.judge(recent)
+        self.suspect += 1;
+        // Judging reads the whole window, so a long suspect stretch is judged only four times in each.
+        let is_early =
+            self.filler >= self.min_filler && (!had_enough_filler || self.suspect <= self.window);
+        (is_early || self.suspect.is_multiple_of(self.window / 4)).then(|| self.judge(recent))?
     }
 
-    fn add(&mut self, mut phrase: Phrase, is_sentence: impl Fn() -> bool) {
-        let leaves_window = self.phrases.get(self.window - 1);
-        self.filler -= usize::from(leaves_window.is_some_and(|it| it.recurs));
+    fn add(&mut self, mut phrase: Phrase) {
+        if let Some(leaving) = self.phrases.get(self.window - 1) {
+            self.recurring -= usize::from(leaving.recurs);
+            self.filler -= usize::from(leaving.is_filler());
+        }
         if let Some(forgotten) = self.phrases.get(2 * self.window) {
             self.endings[forgotten.hash as usize % 256] -= 1;
         }
         let ending = &mut self.endings[phrase.hash as usize % 256];
         *ending += 1;
-        if phrase.hash != 0
+        let mut nearby = self.phrases.iter().take(2 * self.window);
+        if phrase.content != Content::Other
             && *ending > 1
-            && let Some(age) = self
-                .phrases
-                .iter()
-                .take(2 * self.window)
-                .position(|it| it.hash == phrase.hash)
+            && let Some(age) = nearby.position(|it| it.hash == phrase.hash)
         {
             phrase.recurs = true;
-            phrase.is_sentence = is_sentence();
             phrase.copy += self.phrases[age].copy;
-            phrase.is_reordered = self
-                .phrases
-                .get(age + 1)
-                .is_some_and(|before| before.hash != self.phrases[0].hash);
+            phrase.is_reordered = self.predecessor(age + 1) != self.predecessor(0);
             let was_counted = std::mem::replace(&mut self.phrases[age].recurs, true);
-            self.phrases[age].is_sentence |= !was_counted && phrase.is_sentence;
-            self.filler += 1 + usize::from(!was_counted && age < self.window - 1);
+            let added = 1 + usize::from(!was_counted && age < self.window - 1);
+            self.recurring += added;
+            self.filler += added * usize::from(phrase.is_filler());
         }
         self.phrases.truncate(REMEMBERED_WINDOWS * self.window);
         self.phrases.push_front(phrase);
     }
 
+    /// The hash of the phrase of this age. A phrase that came only once is passed over, since it says nothing of order.
+    fn predecessor(&self, age: usize) -> Option<u32> {
+        let phrase = self.phrases.get(age)?;
+        let earlier = self
+            .phrases
+            .get(age + 1)
+            .filter(|it| !phrase.recurs && it.recurs);
+        Some(earlier.unwrap_or(phrase).hash)
+    }
+
+    fn count(&self, test: impl Fn(&Phrase) -> bool) -> usize {
+        self.phrases
+            .iter()
+            .take(self.window)
+            .filter(|it| test(it))
+            .count()
+    }
+
     #[cold]
     fn judge(&mut self, recent: Recent) -> Option<Box<Loop>> {
-        let filler = || self.phrases.iter().take(self.window).filter(|it| it.recurs);
-        let mut distinct = Vec::from_iter(filler());
-        distinct.sort_by_key(|it| it.hash);
-        distinct.dedup_by_key(|it| it.hash);
-        let is_shuffled = 3 * filler().filter(|it| it.is_reordered).count() >= self.filler;
-        let most =
-            |test: fn(&Phrase) -> bool| 2 * filler().filter(|it| test(it)).count() > self.filler;
-        let are_sentences = most(|it| it.is_sentence);
+        let is_plain = self.filler >= self.min_filler;
+        // One of each kind of phrase, in the order of the text.
+        let mut distinct = Vec::<&Phrase>::new();
+        for phrase in self.phrases.iter().take(self.window) {
+            let counts = if is_plain {
+                phrase.is_filler()
+            } else {
+                phrase.recurs
+            };
+            if counts && distinct.iter().all(|it| it.hash != phrase.hash) {
+                distinct.push(phrase);
+            }
+        }
+        distinct.reverse();
+        let is_shuffled =
+            PHRASES_PER_REORDERED * self.count(|it| it.is_reordered) >= self.recurring;
+        let patience = if is_plain {
+            self.plain_pool(&distinct, is_shuffled, recent)
+        } else {
+            self.pool_with_numbers(distinct.len(), recent)
+        };
+        let Some(patience) = patience else {
+            self.pool_since = None;
+            return None;
+        };
+        let (phrases, offset) = *self.pool_since.get_or_insert((self.suspect, recent.now()));
+        let is_over = match patience {
+            Patience::Phrases(needed) => self.suspect - phrases >= needed,
+            Patience::Units(needed) => recent.now() - offset >= needed,
+        };
+        is_over.then(|| {
+            let sample = Vec::from_iter(distinct.iter().flat_map(|it| it.text(recent)).copied());
+            let kept = if is_shuffled {
+                KEPT_PHRASES
+            } else {
+                distinct.len()
+            };
+            Loop::new("phrase-pool", self.cut(recent, kept), trim(&sample), recent)
+        })
+    }
+
+    fn plain_pool(
+        &self,
+        distinct: &[&Phrase],
+        is_shuffled: bool,
+        recent: Recent,
+    ) -> Option<Patience> {
+        let most = |test: &dyn Fn(&Phrase) -> bool| {
+            2 * self.count(|it| it.is_filler() && test(it)) > self.filler
+        };
         let mean = |measure: &dyn Fn(&Phrase) -> usize| {
             distinct.iter().map(|it| measure(it)).sum::<usize>() / distinct.len()
         };
-        let is_idle = mean(&|it| Makeup::of(recent.slice(it.start..it.end)).letters)
-            <= BRIEF_LETTERS
-            || mean(&|it| it.end - it.start) <= SHORT_UNITS && most(|it| it.copy >= 3);
+        let is_idle = || {
+            mean(&|it| Makeup::of(it.text(recent)).letters) <= BRIEF_LETTERS
+                || mean(&|it| it.end - it.start) <= SHORT_UNITS
+                    && most(&|it| it.copy >= SHORT_COPIES)
+        };
         let is_pool = distinct.len() >= MIN_DISTINCT
-            && (self.filler >= MANY_COPIES * distinct.len() || is_shuffled && is_idle);
-        self.streak = if is_pool { self.streak + 1 } else { 0 };
-        if self.streak
-            <= if are_sentences {
-                0
-            } else {
-                (PATIENT_WINDOWS - 1) * self.window
-            }
-        {
+            && (self.filler >= MANY_COPIES * distinct.len() || is_shuffled && is_idle());
+        if !is_pool {
             return None;
         }
-        distinct.sort_by_key(|it| it.start);
-        let sample = Vec::from_iter(
-            distinct
-                .iter()
-                .flat_map(|it| recent.slice(it.start..it.end))
-                .copied(),
-        );
-        let kept = if is_shuffled {
-            KEPT_PHRASES
-        } else {
-            distinct.len()
+        // The oldest phrases of the window may be the healthy text before the pool.
+        let age = self
+            .phrases
+            .iter()
+            .take(self.window)
+            .rposition(Phrase::is_filler)?;
+        let others = || self.phrases.range(..age).filter(|it| !it.is_filler());
+        if !most(&|it| it.is_sentence(recent) && count_values(it.text(recent)) == 0) {
+            return (others().count() == 0).then(|| self.patient());
+        }
+        let labels = others().filter(|it| !is_shuffled || !it.is_sentence(recent));
+        (PHRASES_PER_LABEL * labels.count() < self.window).then_some(Patience::Phrases(0))
+    }
+
+    /// Judges a window whose phrases recur only if their numbers are ignored.
+    fn pool_with_numbers(&self, distinct: usize, recent: Recent) -> Option<Patience> {
+        if PHRASES_PER_PLAIN_FILLER * self.filler < self.recurring {
+            return None;
+        }
+        let is_row = |it: &Phrase| {
+            it.content == Content::Numbers && it.end - it.start >= MIN_DIGIT_ROW_UNITS
         };
-        Some(Loop::new(
-            "phrase-pool",
-            self.cut(recent, kept),
-            trim(&sample),
-            recent,
-        ))
+        if self.count(|it| is_row(it) || it.is_filler()) == self.window
+            && PHRASES_PER_FILLER_IN_ROWS * self.filler >= self.window
+        {
+            return Some(Patience::Units(self.digit_rows_needed));
+        }
+        let most = |test: &dyn Fn(&Phrase) -> bool| 2 * self.count(test) > self.window;
+        let is_pool = distinct >= MIN_DISTINCT_WITH_NUMBERS
+            && most(&|it| it.is_reordered)
+            && self.count(|it| it.recurs && it.is_sentence(recent)) + ODD_PHRASES >= self.window;
+        is_pool.then(|| match self.kind {
+            Kind::Reasoning => Patience::Phrases(self.window / 2),
+            Kind::Text => self.patient(),
+        })
+    }
+
+    fn patient(&self) -> Patience {
+        Patience::Phrases((PATIENT_WINDOWS - 1) * self.window)
     }
 
     /// Goes back to where filler took over, and keeps the phrases from there until one comes again.
@@ -189,7 +321,7 @@ impl Pool {
             balance += if phrase.recurs {
                 1
             } else {
-                -1 - (phrase.end - phrase.start) as isize / 8
+                -1 - ((phrase.end - phrase.start) / FRESH_UNITS_PER_FILLER) as isize
             };
             if balance > best {
                 (best, oldest) = (balance, age);
@@ -206,37 +338,4 @@ impl Pool {
         }
         recent.boundary_from(self.phrases[age].end, MAX_FILLER_UNITS)
     }
-}
-
-/// `None` for a piece with no words or numbers, 0 for a phrase that cannot be filler.
-fn filler_hash(text: &[u16], before: Option<u16>) -> Option<u32> {
-    // A dot between letters, as in a file or module name, ends no phrase.
-    let is_glued = before == Some(b'.'.into())
-        && text
-            .first()
-            .is_some_and(|&first| first < 0x80 && class(first).is_letter());
-    if text.len() > MAX_FILLER_UNITS || is_glued {
-        return Some(0);
-    }
-    let (mut hash, mut classes) = (0u64, Class::default());
-    for &unit in text {
-        let class = class(unit);
-        hash = select_unpredictable(
-            class.is_letter(),
-            hash.rotate_left(7) ^ u64::from(unit),
-            hash,
-        );
-        classes = classes.with(class);
-    }
-    if classes.is_digit() || classes.is_symbol() && classes.is_letter() {
-        return Some(0);
-    }
-    let mixed = (hash.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
-    classes.is_letter().then_some(mixed)
-}
-
-fn ends_sentence(text: &[u16]) -> bool {
-    trim(text)
-        .last()
-        .is_some_and(|&last| class(last).is_stop() || matches!(character(last), ')' | '）'))
 }

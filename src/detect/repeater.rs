@@ -1,60 +1,64 @@
 //! Near-duplicate lines.
 //!
-//! A line is a bag of characters, without its XML-style tags. It joins the most similar bucket among the recent lines,
-//! if that is similar enough. `threshold` members are a loop when they are sentences on consecutive lines. Repeats are
-//! normal in lists, lyrics and traces, so it takes several times as many of anything else. Tables and fenced code are
-//! left to the other rules.
+//! Lines in a row that are alike are a loop if they also recur: five equal sentences, or two wordings in turn. If they
+//! all differ they are a list, however alike they are. A line that comes again among other lines must come more often,
+//! and so must lines that are no sentences. Tables and fenced code are left to the other rules.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::Loop;
-use super::bag::{Bags, Sketch};
+use super::bag::Bags;
 use super::history::Recent;
 use super::layout::Style;
-use super::units::{Makeup, character, class, trim};
+use super::units::{Makeup, character, class, fingerprint, trim, values};
 use crate::options::RepeaterOptions;
 
-/// A longer line takes its place in the window, and joins no bucket.
+/// A longer line takes its place in the window, and is like no other.
 const MAX_LINE_UNITS: usize = 2_000;
-/// Any two long lines in one language have much the same characters.
-const LONG_LINE_UNITS: usize = 100;
 const MIN_SENTENCE_LETTERS: usize = 8;
 const MIN_UNPUNCTUATED_SENTENCE_LETTERS: usize = 20;
 
-// In multiples of `threshold`: the first that applies to the line, plus each that applies to its copies.
+// How many lines it takes, in multiples of `threshold`.
 const SENTENCE: usize = 1;
 const NO_SENTENCE: usize = 3;
 const ITEM: usize = 4;
 const A_WORD: usize = 6;
+/// Added to those if other lines stand between the copies.
 const INTERLEAVED: usize = 2;
-const LONG_AND_INEXACT: usize = 2;
-const RENUMBERED: usize = 3;
+/// For lines that are alike and all differ, if no other rule would ever stop them.
+const ALL_DIFFERENT: usize = 10;
 
 struct Line {
     place: Range<usize>,
-    sketch: Sketch,
     style: Style,
-    /// Where the line that opened its bucket began.
-    bucket: usize,
-    /// Whether it is its bucket's oldest member in the window, with which new lines are compared.
-    leads: bool,
-    /// Whether its bucket ever had a second member.
-    has_company: bool,
+    /// Equal for copies; `None` for a line that is not compared.
+    print: Option<u64>,
+    /// How many lines back its latest copy is, if that is in the window.
+    copy_age: Option<usize>,
 }
 
 pub struct Repeater {
     options: RepeaterOptions,
+    /// The other rules are off, so there is no backstop to leave a doubtful case to.
+    is_alone: bool,
     /// Newest first.
     lines: VecDeque<Line>,
+    /// How many fingerprints in the window end in each byte: most lines need no search.
+    endings: [u16; 256],
+    /// How many lines in a row are like the one before them, and the first of them.
+    alike: usize,
     bags: Bags,
 }
 
 impl Repeater {
-    pub fn new(options: RepeaterOptions) -> Self {
+    pub fn new(options: RepeaterOptions, is_alone: bool) -> Self {
         Self {
             options,
+            is_alone,
             lines: VecDeque::new(),
+            endings: [0; 256],
+            alike: 0,
             bags: Bags::default(),
         }
     }
@@ -64,104 +68,99 @@ impl Repeater {
         let text = trim(recent.since(start));
         let is_compared =
             text.len() <= MAX_LINE_UNITS && !matches!(style, Style::Table | Style::Code);
-        let sketch = self.bags.sketch(if is_compared { text } else { &[] });
-        if is_compared && sketch.length == 0 {
+        let mut print = None;
+        if is_compared {
+            let content = self.bags.advance(text)?;
+            // Links with the same label differ in their tags alone.
+            print = Some(fingerprint(if self.is_alone { content } else { text }));
+        }
+        let follows_compared = self.lines.front().is_some_and(|it| it.print.is_some());
+        let is_alike =
+            is_compared && follows_compared && self.bags.are_alike(self.options.similarity);
+        self.alike = if is_alike { self.alike + 1 } else { 1 };
+        self.add(start..recent.now(), style, print);
+
+        let recurs = self.lines[0].copy_age.is_some();
+        if !recurs && !(self.is_alone && is_alike) {
             return None;
         }
-        self.make_room();
-        let bucket = if is_compared {
-            self.closest_bucket(text, &sketch, recent)
-        } else {
-            None
-        };
-        let place = start..recent.now();
+        let needed = self.options.threshold * line_evidence(self.bags.latest(), style)?;
+        let kept = self
+            .in_a_row(needed, recent)
+            .or_else(|| self.interleaved(needed, recent))?;
+        let cut = self.lines[kept].place.end;
+        Some(Loop::new("near-duplicate", cut, text, recent))
+    }
+
+    fn add(&mut self, place: Range<usize>, style: Style, print: Option<u64>) {
+        if self.lines.len() == self.options.window_size
+            && let Some(gone) = self.lines.pop_back().and_then(|line| line.print)
+        {
+            self.endings[gone as usize % 256] -= 1;
+        }
+        let copy_age = print.and_then(|it| {
+            let ending = &mut self.endings[it as usize % 256];
+            *ending += 1;
+            (*ending > 1).then(|| self.lines.iter().position(|line| line.print == print))?
+        });
         self.lines.push_front(Line {
             place,
-            sketch,
             style,
-            bucket: bucket.unwrap_or(start),
-            leads: bucket.is_none(),
-            has_company: bucket.is_some(),
+            print,
+            copy_age: copy_age.map(|age| age + 1),
         });
-        bucket.and_then(|bucket| self.judge(bucket, style, recent))
     }
 
-    fn make_room(&mut self) {
-        if self.lines.len() == self.options.window_size
-            && let Some(gone) = self.lines.pop_back()
-            && gone.has_company
-            && let Some(heir) = self
-                .lines
-                .iter_mut()
-                .rfind(|line| line.bucket == gone.bucket)
-        {
-            heir.leads = true;
+    /// The age of the first of `needed` or more lines in a row that are alike, if most of them are copies.
+    fn in_a_row(&self, needed: usize, recent: Recent) -> Option<usize> {
+        let run = self.alike.min(self.lines.len());
+        if self.is_alone && self.alike >= needed.max(ALL_DIFFERENT * self.options.threshold) {
+            return Some(run - 1);
         }
-    }
-
-    fn closest_bucket(&mut self, text: &[u16], sketch: &Sketch, recent: Recent) -> Option<usize> {
-        let mut needed = self.options.similarity;
-        let reach = sketch.reach(needed);
-        let mut closest = None;
-        for line in &mut self.lines {
-            if line.sketch.is_within(reach, sketch) && line.leads {
-                let other = trim(recent.slice(line.place.clone()));
-                let similarity = self.bags.similarity(text, other);
-                if similarity >= needed {
-                    (needed, closest) = (similarity, Some(line));
+        if run < needed || self.lines[0].copy_age.is_none() {
+            return None;
+        }
+        let text_of = |line: &Line| recent.slice(line.place.clone());
+        let mut wordings = Vec::new();
+        for (age, line) in self.lines.iter().take(run).enumerate() {
+            if !wordings.contains(&line.print) {
+                // Lines with different values in them are data, like the answers to a quiz.
+                if !values(text_of(line)).eq(values(text_of(&self.lines[0]))) {
+                    return None;
                 }
+                wordings.push(line.print);
+            }
+            if age + 1 >= needed && (wordings.len() == 1 || age + 1 > 2 * wordings.len()) {
+                return Some(age);
             }
         }
-        let leader = closest?;
-        leader.has_company = true;
-        Some(leader.bucket)
+        None
     }
 
-    fn judge(&mut self, bucket: usize, style: Style, recent: Recent) -> Option<Box<Loop>> {
-        let threshold = self.options.threshold;
-        let members = || self.lines.iter().filter(|line| line.bucket == bucket);
-        if members().count() < threshold {
-            return None;
+    /// The age of the last line that was new, if the newest line has come often enough among the others.
+    fn interleaved(&self, needed: usize, recent: Recent) -> Option<usize> {
+        let (mut copies, mut oldest) = (1, 0);
+        let needed = needed + INTERLEAVED * self.options.threshold;
+        while copies < needed {
+            oldest += self.lines.get(oldest)?.copy_age?;
+            copies += 1;
         }
-        let text_of = |line: &Line| trim(recent.slice(line.place.clone()));
-        let text = text_of(&self.lines[0]);
-        let base = line_evidence(self.bags.content(text), style)?;
-
-        let mut extra = 0;
-        let mut consecutive = 0;
-        for line in self.lines.iter().take_while(|line| line.bucket == bucket) {
-            let Some(more) = variant_evidence(text, text_of(line)) else {
-                break;
-            };
-            if consecutive >= threshold * (base + extra) && more > extra {
-                break;
-            }
-            extra = extra.max(more);
-            consecutive += 1;
-        }
-        let first_copy = if consecutive >= threshold * (base + extra) {
-            &self.lines[consecutive - 1]
-        } else if members().filter(|line| text_of(line) == text).count()
-            >= threshold * (base + INTERLEAVED)
-            // Under each of many headings or items, the same line is a value.
-            && (self.lines[1].style == Style::Prose || style != Style::Prose)
-        {
-            // Every line that was new is kept.
-            let is_new = |age: &usize| {
-                self.lines
-                    .range(age + 1..)
-                    .all(|older| text_of(older) != text_of(&self.lines[*age]))
-            };
-            &self.lines[(0..self.lines.len()).find(is_new)?]
+        self.lines.get(oldest)?;
+        let newest = &self.lines[0];
+        let is_new = |line: &Line| line.copy_age.is_none();
+        // Under each of many headings or names, the same line is a value.
+        let is_value = if self.is_alone {
+            self.lines[1].style != Style::Prose && newest.style == Style::Prose
         } else {
-            return None;
+            2 * self
+                .lines
+                .range(..oldest)
+                .filter(|line| is_new(line))
+                .count()
+                >= copies
+                || values(recent.slice(newest.place.clone())).next().is_some()
         };
-        Some(Loop::new(
-            "near-duplicate",
-            first_copy.place.end,
-            text,
-            recent,
-        ))
+        (!is_value).then(|| self.lines.iter().position(is_new).unwrap_or(oldest))
     }
 }
 
@@ -187,23 +186,4 @@ fn line_evidence(content: &[u16], style: Style) -> Option<usize> {
         Style::Prose => NO_SENTENCE,
         _ => ITEM,
     })
-}
-
-/// What it adds that two members of a bucket differ. `None` if several numbers do: those lines are data.
-fn variant_evidence(one: &[u16], other: &[u16]) -> Option<usize> {
-    fn numbers(text: &[u16]) -> impl Iterator<Item = &[u16]> {
-        text.split(|&unit| !class(unit).is_digit())
-            .filter(|digits| !digits.is_empty())
-    }
-    if one == other {
-        Some(0)
-    } else if !numbers(one).eq(numbers(other)) {
-        (numbers(one).count() <= 1).then_some(RENUMBERED)
-    } else {
-        Some(if one.len() > LONG_LINE_UNITS {
-            LONG_AND_INEXACT
-        } else {
-            0
-        })
-    }
 }

@@ -1,16 +1,21 @@
 //! The set of rules that the options switch on, and which of them reads what.
 
 use super::Loop;
+use super::backstop::{Backstop, RUNAWAY_UNITS};
 use super::counter::Counter;
 use super::cycle::Cycle;
 use super::drift::Drift;
+use super::fill::Fill;
 use super::grams::{Grams, STRIDE};
+use super::growth::Growth;
 use super::history::Recent;
 use super::layout::Layout;
+use super::lull::Lull;
 use super::pool::Pool;
 use super::repeater::Repeater;
 use super::salad::Salad;
 use super::units::{NEWLINE, class};
+use crate::kind::Kind;
 use crate::options::{DetectorOptions, RepeaterOptions};
 
 /// The inexact rules were measured at this much evidence, and are not safe with less.
@@ -20,14 +25,26 @@ const MIN_BASE_EVIDENCE: usize = 600;
 pub struct Selection {
     pub detector: DetectorOptions,
     pub repeater: RepeaterOptions,
+    pub kind: Kind,
     pub cycles_only: bool,
 }
 
+/// The lengths that the inexact rules measure by.
+#[derive(Clone, Copy)]
+pub struct Evidence {
+    /// Most rules need a multiple of this.
+    pub base: usize,
+    /// How long text that may be an honest list can get.
+    pub runaway: usize,
+}
+
 impl Selection {
-    /// The length of which the inexact rules need a multiple. It rises with `cycleMinChars`, or they would catch the
-    /// very cycles that the user has asked to let through.
-    pub fn base_evidence(&self) -> usize {
-        self.detector.cycle_min_chars.max(MIN_BASE_EVIDENCE)
+    /// The lengths rise with `cycleMinChars`, or the inexact rules would catch the very cycles that the user has asked
+    /// to let through.
+    pub fn evidence(&self) -> Evidence {
+        let base = self.detector.cycle_min_chars.max(MIN_BASE_EVIDENCE);
+        let runaway = (base as u64 * RUNAWAY_UNITS as u64 / MIN_BASE_EVIDENCE as u64) as usize;
+        Evidence { base, runaway }
     }
 }
 
@@ -42,7 +59,11 @@ struct Inexact {
     pool: Pool,
     counter: Counter,
     drift: Drift,
+    growth: Growth,
+    fill: Fill,
     salad: Salad,
+    lull: Lull,
+    backstop: Backstop,
 }
 
 impl Rules {
@@ -51,20 +72,27 @@ impl Rules {
         let Selection {
             detector,
             repeater,
+            kind,
             cycles_only,
         } = *selection;
-        let evidence = selection.base_evidence();
+        let evidence = selection.evidence();
         Self {
             exact: detector
                 .enabled
                 .then(|| (Grams::default(), Cycle::new(detector.cycle_min_chars))),
             inexact: (detector.enabled && !cycles_only).then(|| Inexact {
-                pool: Pool::new(&detector, start),
-                counter: Counter::new(evidence, start),
-                drift: Drift::new(evidence, start),
-                salad: Salad::new(evidence, start),
+                pool: Pool::new(&detector, kind, evidence, start),
+                counter: Counter::new(evidence, kind, start),
+                drift: Drift::new(evidence.base, kind, start),
+                growth: Growth::new(evidence.base),
+                fill: Fill::new(evidence.base, start),
+                salad: Salad::new(evidence.base, start),
+                lull: Lull::default(),
+                backstop: Backstop::new(evidence.runaway),
             }),
-            repeater: repeater.enabled.then(|| Repeater::new(repeater)),
+            repeater: repeater
+                .enabled
+                .then(|| Repeater::new(repeater, !detector.enabled)),
         }
     }
 
@@ -84,10 +112,15 @@ impl Rules {
         }
         let seen = grams.scan(recent.units.last_chunk()?, recent.now());
         cycle.step(recent, seen.distance, layout).or_else(|| {
-            let Inexact { drift, salad, .. } = self.inexact.as_mut()?;
-            drift
-                .step(recent, &seen, layout)
-                .or_else(|| salad.step(recent))
+            let rules = self.inexact.as_mut()?;
+            rules.lull.step(&seen);
+            rules
+                .drift
+                .step(recent, &seen, &rules.lull, layout)
+                .or_else(|| rules.growth.add(cycle.ended.take()?, recent))
+                .or_else(|| rules.fill.step(recent, layout))
+                .or_else(|| rules.salad.step(recent))
+                .or_else(|| rules.backstop.step(recent, &rules.lull, layout))
         })
     }
 

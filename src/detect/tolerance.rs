@@ -1,16 +1,26 @@
-//! Wanted repetition: content that was cut once and came back needs several times the evidence.
+//! Repetition that may be wanted: it came back after a cut, or the user has said that it is no loop.
 
 use super::Loop;
+use super::extent::Shape;
 use super::history::Recent;
 use super::units::{class, trim};
+use crate::kind::Kind;
+use crate::options::Settings;
 
-/// How many times the evidence. With the defaults, a sentence can be said for 3,600 characters.
+/// Content that was cut once needs this many times the evidence. With the defaults, that is at least 3,600 units.
 const FACTOR: usize = 6;
+/// After any cut, an answer whose lines differ is let through up to here, whatever lists it holds.
+const RESUMED_ANSWER_UNITS: usize = 66_000;
+/// How long a repetition that the user has allowed may get.
+const ALLOWED_UNITS: usize = 256_000;
 /// How much of a loop is searched for an earlier sample.
 const SEARCHED_UNITS: usize = 16 << 10;
 
+#[derive(Default)]
 pub struct Tolerance {
-    samples: Vec<Vec<u16>>,
+    tolerated: Vec<Vec<u16>>,
+    allowed: Vec<Vec<u16>>,
+    is_resumed_answer: bool,
     base_evidence: usize,
     spared: Option<Spared>,
 }
@@ -22,10 +32,14 @@ struct Spared {
 }
 
 impl Tolerance {
-    pub fn new(samples: &[String], base_evidence: usize) -> Self {
-        let samples = Vec::from_iter(samples.iter().map(|sample| sample.encode_utf16().collect()));
+    pub fn new(settings: &Settings, kind: Kind, base_evidence: usize) -> Self {
+        let encoded = |samples: &[String]| {
+            Vec::from_iter(samples.iter().map(|sample| sample.encode_utf16().collect()))
+        };
         Self {
-            samples,
+            tolerated: encoded(&settings.tolerate),
+            allowed: encoded(&settings.allowed),
+            is_resumed_answer: kind == Kind::Text && !settings.tolerate.is_empty(),
             base_evidence,
             spared: None,
         }
@@ -33,26 +47,42 @@ impl Tolerance {
 
     /// Returns the loop if it stands. The rules start afresh after each, so a long repetition comes here many times.
     pub fn judge(&mut self, found: Box<Loop>, recent: Recent) -> Option<Box<Loop>> {
-        let text = recent.last((2 * (found.at - found.cut)).min(SEARCHED_UNITS));
-        if !self
-            .samples
-            .iter()
-            .any(|sample| holds_most_of(text, sample))
-        {
+        if self.is_resumed_answer && found.is_varied && found.at <= RESUMED_ANSWER_UNITS {
+            return None;
+        }
+        let (at, length) = (found.at, found.at - found.start);
+        let text = recent.last((2 * length).min(SEARCHED_UNITS));
+        let is_among = |samples: &[Vec<u16>]| samples.iter().any(|it| holds_most_of(text, it));
+        let is_allowed = is_among(&self.allowed);
+        if !is_allowed && !is_among(&self.tolerated) {
             return Some(found);
         }
-        let at = found.at;
         let goes_on = |spared: &Spared| {
-            found.cut.saturating_sub(spared.last_at) <= (at - found.cut).max(self.base_evidence)
+            found.start.saturating_sub(spared.last_at) <= length.max(self.base_evidence)
         };
-        let mut first = self
-            .spared
-            .take()
-            .filter(goes_on)
-            .map_or(found, |spared| spared.first);
-        if at - first.cut < FACTOR * (first.at - first.cut).max(self.base_evidence) {
+        let earlier = self.spared.take().filter(goes_on);
+        let mut first = earlier.map_or(found, |spared| spared.first);
+        let limit = FACTOR * (first.at - first.start).max(self.base_evidence);
+        if at - first.start
+            < if is_allowed {
+                limit.max(ALLOWED_UNITS)
+            } else {
+                limit
+            }
+        {
             self.spared = Some(Spared { first, last_at: at });
             return None;
+        }
+        // Other text may lie between the findings, which breaks an exact period.
+        if let Shape::Periodic(period) = first.shape {
+            let text = recent.since(first.cut);
+            if text
+                .iter()
+                .zip(&text[period.min(text.len())..])
+                .any(|(one, next)| one != next)
+            {
+                first.shape = Shape::Recurring;
+            }
         }
         first.at = at;
         Some(first)

@@ -12,8 +12,8 @@ const DIGIT: u8 = 8;
 const SPACE: u8 = 16;
 const STOP: u8 = 32;
 const CAPITAL: u8 = 64;
-/// No letter, number or space, and not the punctuation of ordinary speech.
-const SYMBOL: u8 = 128;
+/// A sign that code and formulas have, and speech does not.
+const CODE: u8 = 128;
 
 /// How many letters a dense character counts for.
 const DENSE_WEIGHT: usize = 3;
@@ -24,7 +24,7 @@ pub const NEWLINE: u16 = b'\n' as u16;
 const CHINESE_DIGITS: [char; 10] = ['零', '一', '二', '三', '四', '五', '六', '七', '八', '九'];
 
 static CLASSES: [u8; 1 << 16] = {
-    let mut classes = [SYMBOL; 1 << 16];
+    let mut classes = [0; 1 << 16];
     let mut unit = 0;
     while unit < classes.len() {
         if let Some(character) = char::from_u32(unit as u32) {
@@ -47,15 +47,15 @@ const fn classify(character: char) -> u8 {
         '.' | '!' | '?' | '。' | '！' | '？' | '；' | '…' => MARK | STOP,
         '0'..='9' | '０'..='９' => MARK | DIGIT,
         '十' | '百' | '千' => MARK | LETTER | DENSE,
-        ',' | '，' | '、' | ':' | '：' | '-' | '—' | '*' | '~' => 0,
-        '\'' | '’' | '"' | '“' | '”' | '(' | ')' | '（' | '）' => 0,
-        '×' | '÷' => SYMBOL,
+        '=' | '{' | '}' | ';' | '<' | '/' | '\\' | '|' | '_' | '$' | '&' | '@' | '%' | '^'
+        | '+' => CODE,
+        '×' | '÷' => CODE,
         'A'..='Z' => LETTER | CAPITAL,
         'a'..='z' | '\u{c0}'..='\u{1fff}' => LETTER,
         '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}' | '\u{f900}'..='\u{faff}' => {
             LETTER | DENSE
         }
-        _ => SYMBOL,
+        _ => 0,
     }
 }
 
@@ -99,8 +99,8 @@ impl Class {
         self.is_letter() || self.0 == SPACE
     }
 
-    pub fn is_symbol(self) -> bool {
-        self.0 & SYMBOL != 0
+    pub fn is_code(self) -> bool {
+        self.0 & CODE != 0
     }
 
     /// Has the properties of both.
@@ -173,16 +173,61 @@ pub fn has_clause(text: &[u16]) -> bool {
         .any(|run| trim(run).len() >= CLAUSE_UNITS)
 }
 
-/// How many numbers and one-letter names, as in "move disk 3 from A to C", the text holds.
+/// The numbers and one-letter names in the text, as in "move disk 3 from A to C", one unit at a time.
+pub fn values(text: &[u16]) -> impl Iterator<Item = u16> {
+    let is_value = |&at: &usize| class(text[at]).is_numeral() || is_name(text, at);
+    (0..text.len()).filter(is_value).map(|at| text[at])
+}
+
+/// How many numbers in digits, and one-letter names, the text holds.
 pub fn count_values(text: &[u16]) -> usize {
-    let is_latin = |unit: u16| class(unit).0 & (LETTER | DENSE) == LETTER;
-    let values = text.windows(3).filter(|window| {
-        let [before, unit, after] = [0, 1, 2].map(|index| window[index]);
-        let is_name = (class(unit).0 & CAPITAL != 0) & (unit != u16::from(b'I'));
-        let starts_number = class(unit).is_digit() & !class(before).is_digit();
-        starts_number | is_name & !is_latin(before) & !is_latin(after)
-    });
-    values.count()
+    let starts_number = |at: usize| class(text[at]).is_digit() && !class(text[at - 1]).is_digit();
+    (1..text.len())
+        .filter(|&at| starts_number(at) || is_name(text, at))
+        .count()
+}
+
+fn is_name(text: &[u16], at: usize) -> bool {
+    let is_latin = |at: usize| {
+        text.get(at)
+            .is_some_and(|&unit| class(unit).0 & (LETTER | DENSE) == LETTER)
+    };
+    class(text[at]).0 & CAPITAL != 0
+        && text[at] != u16::from(b'I')
+        && !is_latin(at.wrapping_sub(1))
+        && !is_latin(at + 1)
+}
+
+/// How many units two texts have in common at their start and at their end.
+pub fn common_ends(one: &[u16], other: &[u16]) -> usize {
+    let head = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let ends = one[head..].iter().rev().zip(other[head..].iter().rev());
+    head + ends.take_while(|(a, b)| a == b).count()
+}
+
+pub fn is_word_unit(unit: u16) -> bool {
+    class(unit).0 & (LETTER | DIGIT) != 0
+}
+
+/// The length of the sentence or line that starts the text, if its end is in sight. Text with no stop is taken
+/// `MAX_SENTENCE_UNITS` at a time.
+pub fn sentence_len(text: &[u16]) -> Option<usize> {
+    const MAX_SENTENCE_UNITS: usize = 1024;
+    let ends_here = |&at: &usize| {
+        // The dot in a number or a file name has no space after it.
+        let is_spaced = || text.get(at + 1).is_some_and(|&next| class(next).is_space());
+        text[at] == NEWLINE || class(text[at]).is_stop() && (text[at] > 0x7f || is_spaced())
+    };
+    match (0..text.len().min(MAX_SENTENCE_UNITS)).find(ends_here) {
+        Some(last) => Some(last + 1),
+        None => (text.len() > MAX_SENTENCE_UNITS).then_some(MAX_SENTENCE_UNITS),
+    }
+}
+
+/// Equal for equal texts, and the same in every run.
+pub fn fingerprint(text: &[u16]) -> u64 {
+    const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
+    HASHER.hash_one(text)
 }
 
 /// What a stretch of text is made of.

@@ -3,8 +3,9 @@
 //! The detectors read what the sanitizer shows, so a cut is an offset into the text that the caller has.
 
 mod flood;
+pub mod offsets;
 
-use crate::detect::{Detector, Loop};
+use crate::detect::{Detector, History, Loop};
 use crate::kind::Kind;
 use crate::options::Settings;
 use crate::sanitizer::{Report, Sanitizer, Sink};
@@ -27,6 +28,7 @@ impl Guard {
             removes_markup: settings.dsml.sanitize,
             watcher: Watcher {
                 detector: Detector::new(settings, kind),
+                unread: History::default(),
                 flood: MarkupFlood::new(settings),
                 found: None,
             },
@@ -59,9 +61,12 @@ impl Guard {
         }
     }
 
-    /// The end of what was shown.
+    /// The end of what was shown: at least 2,048 units, or all of it.
     pub fn recent(&self) -> &[u16] {
-        self.watcher.detector.as_ref().map_or(&[], Detector::recent)
+        let Watcher {
+            detector, unread, ..
+        } = &self.watcher;
+        detector.as_ref().map_or(unread.tail(), Detector::recent)
     }
 
     /// The first loop found since this was last called.
@@ -74,6 +79,8 @@ impl Guard {
 /// Looks for loops in what is shown and in what is hidden.
 struct Watcher {
     detector: Option<Detector>,
+    /// What was shown, if there is no detector to remember it.
+    unread: History,
     flood: Option<MarkupFlood>,
     found: Option<Box<Loop>>,
 }
@@ -90,8 +97,13 @@ impl Watcher {
 impl Sink for Watcher {
     #[inline]
     fn show(&mut self, text: &[u16]) {
-        if let Some(found) = self.detector.as_mut().and_then(|it| it.push(text)) {
-            self.keep_earliest(found);
+        match &mut self.detector {
+            Some(detector) => {
+                if let Some(found) = detector.push(text) {
+                    self.keep_earliest(found);
+                }
+            }
+            None => self.unread.record(text),
         }
         if let Some(found) = self.flood.as_mut().and_then(|it| it.show(text)) {
             self.keep_earliest(found);

@@ -5,10 +5,12 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::Cleaner;
+use crate::guard::offsets::Offsets;
 use crate::kind::Kind;
+use crate::language::Language;
 use crate::options::Settings;
-use crate::response::repair::{Repair, repair};
-use crate::sanitizer::{Sanitizer, Sink};
+use crate::response::marker::{with_markers, wording};
+use crate::response::repair::repair;
 
 const EXCERPT_UNITS: usize = 120;
 const CONTEXT_UNITS: usize = 40;
@@ -60,12 +62,15 @@ pub fn examine(text: &[u16], kind: Kind, settings: &Settings) -> Vec<Finding> {
     let Some(repair) = repair(text, kind, settings) else {
         return Vec::new();
     };
-    let markup = Markup::of(text, &repair);
+    let offsets = match repair.markup_at {
+        Some(_) => Offsets::of(text, &settings.context),
+        None => Offsets::default(),
+    };
     let mut spans = Vec::new();
     let mut looped = 0;
     for span in &repair.loops {
         looped += span.end - span.start;
-        let cut = markup.stored_offset(span.start)..markup.stored_offset(span.end);
+        let cut = offsets.to_raw(span.start)..offsets.to_raw(span.end);
         spans.push((
             cut,
             Fault::Loop,
@@ -76,10 +81,7 @@ pub fn examine(text: &[u16], kind: Kind, settings: &Settings) -> Vec<Finding> {
     }
     if let Some(cut) = repair.markup_at {
         let removed = text.len().saturating_sub(repair.text.len() + looped);
-        let cut = cut..markup
-            .stretches
-            .first()
-            .map_or(cut, |(shown, hidden)| shown + hidden);
+        let cut = cut..offsets.markup().next().map_or(cut, |first| first.end);
         spans.push((
             cut,
             Fault::Leak,
@@ -103,11 +105,7 @@ pub fn examine(text: &[u16], kind: Kind, settings: &Settings) -> Vec<Finding> {
             Finding {
                 r#type,
                 rule,
-                kind: if kind == Kind::Text {
-                    "text"
-                } else {
-                    "reasoning"
-                },
+                kind: kind.as_str(),
                 origin: None,
                 line,
                 cut,
@@ -126,53 +124,28 @@ fn whole_characters(units: &[u16]) -> String {
         .collect()
 }
 
-/// Where markup stood, since loops are placed in the text without it.
-#[derive(Default)]
-struct Markup {
-    shown: usize,
-    hidden: usize,
-    /// For each stretch of markup: the units shown before it, and the units hidden up to its end.
-    stretches: Vec<(usize, usize)>,
-}
-
-impl Markup {
-    fn of(text: &[u16], repair: &Repair) -> Self {
-        let mut markup = Self::default();
-        if repair.markup_at.is_some() {
-            let mut sanitizer = Sanitizer::default();
-            sanitizer.push(text, &mut markup);
-            sanitizer.finish(&mut markup);
-        }
-        markup
-    }
-
-    fn stored_offset(&self, offset: usize) -> usize {
-        let earlier = &self.stretches[..self
-            .stretches
-            .partition_point(|&(shown, _)| shown <= offset)];
-        offset + earlier.last().map_or(0, |&(_, hidden)| hidden)
-    }
-}
-
-impl Sink for Markup {
-    fn show(&mut self, text: &[u16]) {
-        self.shown += text.len();
-    }
-
-    fn hide(&mut self, text: &[u16]) {
-        self.hidden += text.len();
-        self.stretches.pop_if(|(shown, _)| *shown == self.shown);
-        self.stretches.push((self.shown, self.hidden));
-    }
-}
-
 /// The text that a block should have, or `None` if it is healthy. Never blank: providers refuse empty blocks.
 pub fn mended(text: &[u16], kind: Kind, cleaner: &Cleaner) -> Option<Vec<u16>> {
-    let kept = repair(text, kind, &cleaner.settings)?.text;
+    let repair = repair(text, kind, &cleaner.settings)?;
+    // The user has read the answer, and must be able to see that a part of it is gone.
+    let kept = match kind {
+        Kind::Text if !repair.loops.is_empty() && !is_blank(&repair.text) => {
+            with_markers(&repair.shown, &repair.loops, language_of(cleaner))
+        }
+        _ => repair.text,
+    };
     if is_blank(&kept) {
         return Some((cleaner.placeholder)(text.len()).encode_utf16().collect());
     }
     Some(kept)
+}
+
+/// The language that the cleaner words its placeholder in.
+fn language_of(cleaner: &Cleaner) -> Language {
+    match (cleaner.placeholder)(1) == wording(1, Language::Chinese) {
+        true => Language::Chinese,
+        false => Language::English,
+    }
 }
 
 /// Whether JavaScript's `trim` would leave nothing.

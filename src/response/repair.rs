@@ -1,8 +1,9 @@
 //! Takes loops and markup out of a block that is already complete.
 //!
 //! A live stream is stopped at its first loop. A stored one ran on, and one loop in ten ends by itself, so here each
-//! loop is followed to its end and the text after it is kept.
+//! loop is followed to its end and the text after it is kept. From an answer only copies are taken.
 
+use super::marker::without;
 use crate::detect::{Detector, Loop};
 use crate::guard::Guard;
 use crate::kind::Kind;
@@ -77,34 +78,27 @@ fn loop_spans(text: &[u16], first: Loop, kind: Kind, settings: &Settings) -> Vec
     let Some(mut detector) = Detector::new(settings, kind) else {
         return spans;
     };
-    let (mut next, mut read) = (Some(first), 0);
+    let (mut next, mut read, mut read_before) = (Some(first), 0, 0);
     while let Some(found) = next {
         let end = found.end(text);
+        // The first copies of its lines are not looked for in an earlier loop, so that no text is read twice.
+        let removable = found.removable(text, read_before.min(found.start), end, kind);
         let resume = end.max(found.at).max(read);
+        read_before = resume;
         detector.pass_over(&text[read..resume]);
         read = resume;
-        spans.push(LoopSpan {
+        spans.extend(removable.into_iter().map(|place| LoopSpan {
             rule: found.rule,
-            start: found.cut,
-            end,
-            sample: found.sample,
-        });
+            start: place.start,
+            end: place.end,
+            sample: found.sample.clone(),
+        }));
         next = text[resume..].chunks(STEP_UNITS).find_map(|step| {
             read += step.len();
             detector.push(step).map(|found| *found)
         });
     }
     spans
-}
-
-fn without(text: &[u16], spans: &[LoopSpan]) -> Vec<u16> {
-    let (mut kept, mut from) = (Vec::new(), 0);
-    for span in spans {
-        kept.extend_from_slice(&text[from..span.start]);
-        from = span.end;
-    }
-    kept.extend_from_slice(&text[from..]);
-    kept
 }
 
 /// `span` is placed in the text without `spans`. It takes the place of those that it covers.

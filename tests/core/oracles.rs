@@ -13,8 +13,9 @@ fn first_loop(mut detector: Detector, text: &str) -> Option<Box<Loop>> {
     detector.push(&Vec::from_iter(text.encode_utf16()))
 }
 
+/// For reasoning, where a cut is the rule's own.
 fn only(section: &str) -> Detector {
-    Detector::new(&Settings::default().only(section), Kind::Text).unwrap()
+    Detector::new(&Settings::default().only(section), Kind::Reasoning).unwrap()
 }
 
 /// Tries every period at every place. Returns how much text it takes, and where the second copy begins.
@@ -47,6 +48,20 @@ fn naive_pool(phrases: &[&String]) -> Option<usize> {
             (at.saturating_sub(60)..now).any(|other| other != at && phrases[other] == phrases[at])
         };
         (now.saturating_sub(30)..now).filter(recurs).count() >= 23
+    })
+}
+
+/// The line with which the numbers have stepped evenly for 4,800 units since their second, and that second line.
+fn naive_counter(lines: &[(u32, String)]) -> Option<(usize, usize)> {
+    let step = |line: usize| lines[line].0 - lines[line - 1].0;
+    // A number is judged when the next one begins, so the last is not.
+    (2..lines.len() - 1).find_map(|last| {
+        let second = (1..=last)
+            .rev()
+            .take_while(|&line| step(line) == step(last))
+            .last()?;
+        let units: usize = lines[second..=last].iter().map(|line| line.1.len()).sum();
+        (units - ".\n".len() >= 4800).then_some((last, second))
     })
 }
 
@@ -98,10 +113,11 @@ proptest! {
     }
 
     #[test]
-    fn numbers_are_a_counter_only_while_they_step(
+    fn a_counter_is_found_at_the_same_number(
         words in "([a-z]{3,7} ){4,8}",
         start in 0..5000u32,
-        jumps in prop::collection::vec(prop::bool::weighted(0.04), 60),
+        // About half of these texts have a run that is long enough.
+        jumps in prop::collection::vec(prop::bool::weighted(0.012), 280),
     ) {
         let mut number = start;
         let lines = Vec::from_iter(jumps.iter().map(|&jumps| {
@@ -109,11 +125,8 @@ proptest! {
             (number, format!("{words}{number}.\n"))
         }));
         let text = String::from_iter(lines.iter().map(|line| line.1.as_str()));
-        if let Some(found) = first_loop(only("detector"), &text).filter(|it| it.rule == "counter") {
-            let [first, last] = [found.cut, found.at].map(|at| text[..at].matches('\n').count());
-            prop_assert!(lines[first - 1..last].windows(2).all(|pair| pair[1].0 == pair[0].0 + 1));
-        } else {
-            prop_assert!(jumps.contains(&true));
-        }
+        let line_of = |at: usize| text[..at].matches('\n').count();
+        let found = first_loop(only("detector"), &text).map(|it| (line_of(it.at) - 1, line_of(it.cut)));
+        prop_assert_eq!(found, naive_counter(&lines));
     }
 }

@@ -6,8 +6,8 @@ use dsh_stream_guard::kind::Kind;
 use dsh_stream_guard::options::Settings;
 
 /// The text that is shown and the first loop, with deltas of these sizes in turn.
-pub fn stream(text: &[u16], sizes: &[usize]) -> (Vec<u16>, Option<Box<Loop>>) {
-    let mut guard = Guard::new(&Settings::default(), Kind::Text);
+pub fn stream(text: &[u16], kind: Kind, sizes: &[usize]) -> (Vec<u16>, Option<Box<Loop>>) {
+    let mut guard = Guard::new(&Settings::default(), kind);
     let (mut shown, mut buffer, mut first) = (Vec::new(), Vec::new(), None);
     let (mut rest, mut sizes) = (text, sizes.iter().cycle());
     while !rest.is_empty() {

@@ -1,5 +1,6 @@
 //! Random text that sets off every rule.
 
+use dsh_stream_guard::kind::Kind;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -35,6 +36,38 @@ fn stretch() -> impl Strategy<Value = String> {
             _ => copy,
         }
     })
+}
+
+pub fn any_kind() -> impl Strategy<Value = Kind> {
+    prop::sample::select(&[Kind::Text, Kind::Reasoning])
+}
+
+/// Lines that come in a cycle, shuffled or numbered, with lines that come once among them.
+pub fn loop_of_lines() -> impl Strategy<Value = Vec<u16>> {
+    let line = "([a-z]{2,7} ){0,8}[a-z]{2,6}\\.|[好执行开始写现在就做]{1,14}。";
+    let order = prop::collection::vec((any::<prop::sample::Index>(), 0..1000), 20..700);
+    let odd_lines_in_1000 = prop::sample::select(&[0, 5, 30, 150, 1000]);
+    (
+        prop::collection::vec(line, 1..7),
+        order,
+        any::<bool>(),
+        odd_lines_in_1000,
+    )
+        .prop_map(|(lines, order, is_shuffled, odd)| {
+            let text = order.iter().enumerate().map(|(n, (which, roll))| {
+                let line = if is_shuffled {
+                    which.get(&lines)
+                } else {
+                    &lines[n % lines.len()]
+                };
+                if *roll < odd {
+                    format!("{n} {line}\n")
+                } else {
+                    format!("{line}\n")
+                }
+            });
+            String::from_iter(text).encode_utf16().collect()
+        })
 }
 
 pub fn mixed_text() -> impl Strategy<Value = Vec<u16>> {
