@@ -131,7 +131,9 @@ test('a cycle of any period up to 16,000 is cut to one copy by its fourth', () =
         .slice(-period)
       const loop = firstLoop(INTRO[language] + unit.repeat(Math.max(4, 4000 / period)))
       const left = loop?.cut - INTRO[language].length
-      assert.ok(left >= period - 2 && left <= period + 100, `${language}, period ${period}: left ${left}`)
+      // The backstop comes before the third copy of the longest.
+      const slack = period < 15_000 ? 100 : 600
+      assert.ok(left >= period - 2 && left <= period + slack, `${language}, period ${period}: left ${left}`)
     }
   }
 })

@@ -35,8 +35,6 @@ const MAX_GRID_ALPHABET: usize = 12;
 pub struct Cycle {
     min_chars: usize,
     run: Option<Run>,
-    /// The run that the last step saw the end of.
-    pub ended: Option<Ended>,
 }
 
 pub struct Ended {
@@ -58,13 +56,22 @@ impl Cycle {
         Self {
             min_chars,
             run: None,
-            ended: None,
         }
     }
 
     /// Where the current run becomes a loop, if it lasts.
     pub fn due(&self) -> Option<usize> {
         self.run.as_ref().map(|run| run.due)
+    }
+
+    /// Goes on with the run, or starts one with the proposed period. Returns the run that has just broken.
+    #[inline]
+    pub fn follow(&mut self, recent: Recent, proposed_period: usize) -> Option<Ended> {
+        let broken = self.run.take_if(|run| !obeys(recent.units, run.period));
+        if self.run.is_none() && obeys(recent.units, proposed_period) {
+            self.run = Some(Run::ending_now(recent, proposed_period, self.min_chars));
+        }
+        broken.map(|run| run.ended(recent))
     }
 
     /// Called after each stride, and when the run is due.
@@ -74,15 +81,7 @@ impl Cycle {
         proposed_period: usize,
         layout: &Layout,
     ) -> Option<Box<Loop>> {
-        if !self
-            .run
-            .as_ref()
-            .is_some_and(|run| obeys(recent.units, run.period))
-        {
-            self.ended = self.run.as_ref().map(|run| run.ended(recent));
-            self.run = obeys(recent.units, proposed_period)
-                .then(|| Run::ending_now(recent, proposed_period, self.min_chars));
-        }
+        self.follow(recent, proposed_period);
         let run = self.run.as_mut()?;
         if recent.now() >= run.due && !std::mem::replace(&mut run.is_weighed, true) {
             let needed = self.min_chars as f64 * evidence(recent.last(run.period), layout);

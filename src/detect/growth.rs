@@ -1,10 +1,10 @@
 //! Growth: a stutter that gains a copy each time it comes, as in `place_id`, `place_id_id`, `place_id_id_id`.
 //!
-//! Each stutter is a short exact cycle, which `cycle` has followed to its end. Padding and pyramids grow too, but they
+//! Each stutter is a short exact cycle, which a [`Cycle`] of its own follows to its end. Padding and pyramids grow too, but they
 //! repeat one character, and no word.
 
 use super::Loop;
-use super::cycle::Ended;
+use super::cycle::{Cycle, Ended};
 use super::history::Recent;
 use super::units::class;
 
@@ -18,6 +18,8 @@ const MAX_GAP_UNITS: usize = 1000;
 
 pub struct Growth {
     needed: usize,
+    /// Is told only of short periods, and never finds a run long enough.
+    stutters: Cycle,
     series: Option<Series>,
 }
 
@@ -33,14 +35,24 @@ impl Growth {
     pub fn new(base_evidence: usize) -> Self {
         Self {
             needed: EVIDENCE * base_evidence,
+            stutters: Cycle::new(usize::MAX / 2),
             series: None,
         }
     }
 
-    pub fn add(&mut self, Ended { period, place }: Ended, recent: Recent) -> Option<Box<Loop>> {
-        if period > MAX_PERIOD {
-            return None;
-        }
+    /// Called after each stride.
+    #[inline]
+    pub fn step(&mut self, recent: Recent, proposed_period: usize) -> Option<Box<Loop>> {
+        let period = if proposed_period <= MAX_PERIOD {
+            proposed_period
+        } else {
+            0
+        };
+        let ended = self.stutters.follow(recent, period)?;
+        self.add(ended, recent)
+    }
+
+    fn add(&mut self, Ended { period, place }: Ended, recent: Recent) -> Option<Box<Loop>> {
         let unit = recent.slice(place.end - period..place.end);
         let mut letters = unit.iter().filter(|&&it| class(it).is_letter());
         let first = letters.next()?;

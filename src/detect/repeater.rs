@@ -111,7 +111,7 @@ impl Repeater {
         });
     }
 
-    /// The age of the first of `needed` or more lines in a row that are alike, if most of them are copies.
+    /// The age of the last line that was new, if `needed` or more lines in a row are alike and most are copies.
     fn in_a_row(&self, needed: usize, recent: Recent) -> Option<usize> {
         let run = self.alike.min(self.lines.len());
         if self.is_alone && self.alike >= needed.max(ALL_DIFFERENT * self.options.threshold) {
@@ -121,17 +121,24 @@ impl Repeater {
             return None;
         }
         let text_of = |line: &Line| recent.slice(line.place.clone());
-        let mut wordings = Vec::new();
+        // For each wording, the ages of its newest and its oldest line.
+        let mut wordings = Vec::<(usize, usize)>::new();
         for (age, line) in self.lines.iter().take(run).enumerate() {
-            if !wordings.contains(&line.print) {
+            match wordings
+                .iter_mut()
+                .find(|(newest, _)| self.lines[*newest].print == line.print)
+            {
+                Some((_, oldest)) => *oldest = age,
                 // Lines with different values in them are data, like the answers to a quiz.
-                if !values(text_of(line)).eq(values(text_of(&self.lines[0]))) {
-                    return None;
-                }
-                wordings.push(line.print);
+                None if !values(text_of(line)).eq(values(text_of(&self.lines[0]))) => return None,
+                None if 2 * wordings.len() >= run => return None,
+                None => wordings.push((age, age)),
             }
-            if age + 1 >= needed && (wordings.len() == 1 || age + 1 > 2 * wordings.len()) {
-                return Some(age);
+            // Among a few equal lines, one that differs may be the point. It takes twice as many to overlook it.
+            let all_recur = || wordings.iter().all(|(newest, oldest)| newest != oldest);
+            let mostly_copies = wordings.len() == 1 || age + 1 > 2 * wordings.len();
+            if mostly_copies && age + 1 >= needed && (all_recur() || age + 1 >= 2 * needed) {
+                return wordings.iter().map(|&(_, oldest)| oldest).min();
             }
         }
         None

@@ -117,7 +117,7 @@ impl Rules {
             rules
                 .drift
                 .step(recent, &seen, &rules.lull, layout)
-                .or_else(|| rules.growth.add(cycle.ended.take()?, recent))
+                .or_else(|| rules.growth.step(recent, seen.distance))
                 .or_else(|| rules.fill.step(recent, layout))
                 .or_else(|| rules.salad.step(recent))
                 .or_else(|| rules.backstop.step(recent, &rules.lull, layout))

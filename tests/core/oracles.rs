@@ -92,7 +92,8 @@ proptest! {
         }
         let [one, other] = [sentence, variant].map(|words| words + ".");
         let text = format!("{one}\n{other}\n{one}\n{other}\n{one}\n");
-        let expected = (naive_similarity(&one, &other) >= 95.0).then_some(one.len() + 1);
+        let kept = one.len() + 1 + if one == other { 0 } else { other.len() + 1 };
+        let expected = (naive_similarity(&one, &other) >= 95.0).then_some(kept);
         prop_assert_eq!(first_loop(only("repeater"), &text).map(|it| it.cut), expected);
     }
 
