@@ -124,6 +124,7 @@ impl Repeater {
         // For each wording, the ages of its newest and its oldest line.
         let mut wordings = Vec::<(usize, usize)>::new();
         for (age, line) in self.lines.iter().take(run).enumerate() {
+            let is_list = 2 * wordings.len() >= run;
             match wordings
                 .iter_mut()
                 .find(|(newest, _)| self.lines[*newest].print == line.print)
@@ -131,7 +132,7 @@ impl Repeater {
                 Some((_, oldest)) => *oldest = age,
                 // Lines with different values in them are data, like the answers to a quiz.
                 None if !values(text_of(line)).eq(values(text_of(&self.lines[0]))) => return None,
-                None if 2 * wordings.len() >= run => return None,
+                None if is_list => return None,
                 None => wordings.push((age, age)),
             }
             // Among a few equal lines, one that differs may be the point. It takes twice as many to overlook it.
