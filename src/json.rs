@@ -8,7 +8,7 @@ use serde::de::{Deserialize, Deserializer, Error};
 use serde_json::value::RawValue;
 
 /// A string literal, quotes included, borrowed from the row that it stands in.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Literal<'a>(&'a str);
 
 impl<'de: 'a, 'a> Deserialize<'de> for Literal<'a> {

@@ -73,6 +73,18 @@ test('a faulty call is listed by scan and clean, and stays as it ran', (t) => {
   assert.ok(stdout.endsWith('Nothing to clean.\n'))
 })
 
+test('a response that makes one call hundreds of times is one finding, and twenty presses of a key are none', (t) => {
+  const home = scratchHome(t)
+  home.addSession(
+    [20, 300].map((copies) => ({ tool: 'press', call: '{"key":"Down"}', copies })),
+    { version: 4 },
+  )
+  assert.deepEqual(
+    home.scan().files[0].findings.map(({ rule, turn, excerpt }) => [rule, turn, excerpt]),
+    [['call-flood', 2, '{"key":"Down"}']],
+  )
+})
+
 test('a stuck stretch is listed once, to its end, with the steps that it wasted', (t) => {
   const home = scratchHome(t)
   // The long results spread the stretch over several waves of the reader.
@@ -120,12 +132,14 @@ for (const version of [0, 4]) {
     )
   })
 
-  test(`v${version}: markup stays once the user or a tool has brought it up, and not for a model's own copy`, (t) => {
+  test(`v${version}: markup stays once the conversation has brought it up, which another leak does not`, (t) => {
     const text = `A call looks like this.\n${LEAK}\nThe server turns that into JSON.`
     for (const [before, stays] of [
       [{ text: ANSWER }, false],
       [{ text: ANSWER, user: 'What does DSML look like?' }, true],
       [{ ...READ, result: LEAK }, true],
+      [{ text: ANSWER, report: 'The parser drops DSML.' }, true],
+      [{ text: ANSWER, tools: [], system: 'You explain DSML.' }, true],
       [{ text: ANSWER, summary: LEAK, report: LEAK }, false],
       [{ tool: 'subagent', call: '{}', result: LEAK }, false],
     ]) {

@@ -8,8 +8,8 @@ const CREATED = Date.UTC(2026, 8, 14, 9, 30)
  * cuts a text into runs of deltas. A reply is an answer as a string, or has any of:
  *
  * - `reasoning`, `text`, `model` and `interrupted`
- * - `call`, a tool call's arguments, with its `tool` (bash), its `result`, and `isError`
- * - `user`, `tools`, `summary`: what the user said, the request's tool names and a compaction, all before the response
+ * - `call`, a tool call's arguments, with its `tool` (bash), its `result`, `isError`, and how many `copies` of it
+ * - `user`, `tools` with `system`, `summary`: the user's message, the request and a compaction, before the response
  * - `report`: a subagent's, which reaches the inbox during the response and is delivered after it
  */
 export function sessionBatches(
@@ -58,7 +58,7 @@ const blocks = (...texts) => texts.map((text) => ({ type: 'text', text }))
 const told = (id, source, ...texts) => ({ content: blocks(...texts), source, role: 'user', id })
 
 /** The type and data of each row that comes before a response. */
-function lead({ user, tools, summary }, index, version) {
+function lead({ user, tools, system, summary }, index, version) {
   const compactionId = `compaction-${index}`
   const source = version < 4 ? { kind: 'plugin', plugin: 'compact' } : { kind: 'compact-checkpoint' }
   const framed = ['<compacted-summary>', summary, '</compacted-summary>']
@@ -67,7 +67,7 @@ function lead({ user, tools, summary }, index, version) {
     summary && ['compaction/summary', { compactionId, ...made }],
     summary && ['user/message', told(`summary-${index}`, { ...source, compactionId }, ...framed)],
     user && ['user/message', told(`user-${index}`, { kind: 'user' }, user)],
-    tools && ['request/header', { header: { tools: tools.map((name) => ({ name, parameters: {} })) } }],
+    tools && ['request/header', { header: { system, tools: tools.map((name) => ({ name, parameters: {} })) } }],
   ].filter(Boolean)
 }
 
@@ -82,11 +82,11 @@ function toolRows({ call, tool = 'bash', result, isError = false }, callId, vers
   ]
 }
 
-function response({ reasoning, text, call, tool = 'bash', model = 'flash', interrupted }, id, split) {
+function response({ reasoning, text, call, tool = 'bash', copies = 1, model = 'flash', interrupted }, id, split) {
   const content = [
     reasoning && { type: 'reasoning', text: reasoning },
     text && { type: 'text', text },
-    call && { type: 'tool-call', id: `call-${id}`, name: tool, arguments: call },
+    ...Array(copies).fill(call && { type: 'tool-call', id: `call-${id}`, name: tool, arguments: call }),
   ].filter(Boolean)
   const single = (chunk) => ({ type: 'chunk', time: CREATED, chunk })
   const stream = content.flatMap((block, index) => [

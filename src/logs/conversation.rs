@@ -11,12 +11,12 @@ use super::finding::Origin;
 use super::incoming::{Incoming, Sender};
 use super::piece::{Affected, Piece, Role};
 use super::reader::Place;
-use super::row::{Body, EMBEDDED_STREAM_VERSION, MessageRow, Row};
+use super::row::{Body, EMBEDDED_STREAM_VERSION, MessageRow, Prose, Row};
 use super::stretches::Stretches;
 use super::{Problem, memory};
 use crate::json::Literal;
 use crate::options::Settings;
-use crate::sanitizer::Context;
+use crate::response::repair::repair;
 
 /// How the names of the tools begin that hand a task to a subagent, and may return its report.
 const SUBAGENT_TOOL_PREFIX: &str = "subagent";
@@ -26,7 +26,8 @@ pub struct Conversation {
     /// The number of assistant messages by model.
     pub messages: BTreeMap<String, u64>,
     pub stretches: Stretches,
-    context: Context,
+    /// With the context of the next row.
+    settings: Settings,
     /// The last row that no later message's chunks can precede; `None` in formats that keep chunks in the message.
     boundary: Option<Place>,
     subagent_calls: AHashSet<String>,
@@ -38,7 +39,7 @@ impl Conversation {
             title: None,
             messages: BTreeMap::new(),
             stretches: Stretches::new(&settings.stuck),
-            context: settings.context.clone(),
+            settings: settings.clone(),
             boundary: (version < EMBEDDED_STREAM_VERSION).then_some(header),
             subagent_calls: AHashSet::new(),
         }
@@ -58,7 +59,11 @@ impl Conversation {
                     pieces.extend(self.tell_model(place, row.seq, message)?);
                 }
             }
-            Body::Tools(names) => self.context.tools = names.into(),
+            Body::Request { tools, system } => {
+                self.settings.context.tools = tools.into();
+                let _room = memory::room_to_read(system.map_or(0, Literal::bytes))?;
+                self.note(&Literal::joined(system.into_iter()));
+            }
             Body::StepStart => self.boundary = self.boundary.and(Some(place)),
             Body::Title(title) => self.title = Some(title.lossy()),
             Body::Stream | Body::Other => {}
@@ -104,37 +109,28 @@ impl Conversation {
         seq: u64,
         message: Incoming<'a>,
     ) -> Result<Option<Piece<'a>>, Problem> {
-        let texts = message.prose.iter().map(|&(.., text)| text);
-        let _room = memory::room_to_read(texts.clone().map(Literal::bytes).sum())?;
-        let text = || Literal::joined(texts.clone());
-        let (role, model) = match message.sender {
-            Sender::Summary { model } => (Some(Role::Summary), model),
-            Sender::Agent => (Some(Role::Report), String::new()),
-            Sender::Tool {
-                call,
-                is_error,
-                is_copy,
-            } => {
-                let call = call.map(Literal::lossy).unwrap_or_default();
-                let is_report = self.subagent_calls.contains(&call);
-                if !is_copy {
-                    let text = text();
-                    if !is_report {
-                        self.context.discussed.note(&text);
-                    }
-                    self.stretches.add_result(&call, text, is_error);
-                }
-                (is_report.then_some(Role::Report), String::new())
-            }
-            Sender::User | Sender::Host => {
-                if matches!(message.sender, Sender::User) {
-                    self.stretches.start_afresh();
-                }
-                self.context.discussed.note(&text());
-                return Ok(None);
-            }
+        let mut role = None;
+        let mut model = String::new();
+        let mut result = None;
+        match message.sender {
             Sender::Guard => return Ok(None),
-        };
+            Sender::Host => {}
+            Sender::User => self.stretches.start_afresh(),
+            Sender::Agent => role = Some(Role::Report),
+            Sender::Summary { model: name } => (role, model) = (Some(Role::Summary), name),
+            Sender::Tool { call, is_error } => {
+                let call = call.map(Literal::lossy).unwrap_or_default();
+                role = self.subagent_calls.contains(&call).then_some(Role::Report);
+                result = Some((call, is_error));
+            }
+        }
+        let rows = self.rows(place, place);
+        if message.is_delivery {
+            let text = self.read(&message.prose, role.is_some())?;
+            if let Some((call, is_error)) = result {
+                self.stretches.add_result(&call, text, is_error);
+            }
+        }
         Ok(role.map(|role| Piece {
             role,
             id: message.id,
@@ -148,12 +144,37 @@ impl Conversation {
                 time: message.time.map(|time| time as i64),
                 model,
             },
-            rows: self.rows(place, place),
+            rows,
         }))
     }
 
+    /// Notes the markup that a message brings up, and returns its text.
+    fn read(&mut self, prose: &[Prose], is_by_a_model: bool) -> Result<Vec<u16>, Problem> {
+        let texts = prose.iter().map(|&(.., text)| text);
+        let bytes = texts.clone().map(Literal::bytes).sum();
+        if !is_by_a_model {
+            let _room = memory::room_to_read(bytes)?;
+            let text = Literal::joined(texts);
+            self.note(&text);
+            return Ok(text);
+        }
+        // A leak in a summary or a report is no mention: only what a clean would leave of it counts.
+        let _room = memory::room_to_repair(bytes)?;
+        let mut discussed = self.settings.context.discussed;
+        for &(_, kind, text) in prose {
+            let text = text.units();
+            discussed.note(&repair(&text, kind, &self.settings).map_or(text, |repair| repair.text));
+        }
+        self.settings.context.discussed = discussed;
+        Ok(Literal::joined(texts))
+    }
+
+    fn note(&mut self, text: &[u16]) {
+        self.settings.context.discussed.note(text);
+    }
+
     fn rows(&self, first: Place, message: Place) -> Affected {
-        let context = self.context.clone();
+        let context = self.settings.context.clone();
         Affected {
             first,
             message,

@@ -15,6 +15,8 @@ pub struct Incoming<'a> {
     pub sender: Sender<'a>,
     /// The same in each row that holds a copy of this text.
     pub id: Option<Literal<'a>>,
+    /// False for a copy of what the model is told by another row.
+    pub is_delivery: bool,
     pub time: Option<f64>,
     pub prose: Vec<Prose<'a>>,
     /// A further copy in the same row, which the model never reads.
@@ -23,7 +25,7 @@ pub struct Incoming<'a> {
 
 pub enum Sender<'a> {
     User,
-    /// Instructions, reminders and the rounds of a goal.
+    /// The system prompt, instructions, reminders and the rounds of a goal.
     Host,
     /// This package's own notices, which name the markup that they are about.
     Guard,
@@ -35,8 +37,6 @@ pub enum Sender<'a> {
     Tool {
         call: Option<Literal<'a>>,
         is_error: bool,
-        /// The host has shortened an earlier result, and this takes its place.
-        is_copy: bool,
     },
 }
 
@@ -46,13 +46,15 @@ pub fn parse<'a>(r#type: &str, json: &'a str) -> Option<(u64, Body<'a>)> {
         "user/message" => read(json, |row: Event<Message>| {
             vec![row.data.into_incoming(row.time)]
         }),
+        "system/message" => read(json, |row: Event<System>| {
+            vec![row.data.message.into_incoming(row.time)]
+        }),
         // Every message waits in the inbox before it is delivered, and a report may still be waiting.
         "agent/inbox/spliced" => read(json, |row: Event<Inbox>| {
-            let waiting = row
-                .data
-                .inserted
-                .into_iter()
-                .map(|message| message.into_incoming(row.time));
+            let waiting = row.data.inserted.into_iter().map(|message| Incoming {
+                is_delivery: false,
+                ..message.into_incoming(row.time)
+            });
             waiting
                 .filter(|message| matches!(message.sender, Sender::Agent))
                 .collect()
@@ -61,8 +63,9 @@ pub fn parse<'a>(r#type: &str, json: &'a str) -> Option<(u64, Body<'a>)> {
         "compaction/summary" => read(json, |row| vec![summary(row)]),
         "request/header" => {
             let row: Event<Request> = from_str(json).ok()?;
-            let names = row.data.header.tools.iter().map(|tool| tool.name.lossy());
-            Some((row.seq, Body::Tools(names.collect())))
+            let RequestHeader { tools, system } = row.data.header;
+            let tools = tools.iter().map(|tool| tool.name.lossy()).collect();
+            Some((row.seq, Body::Request { tools, system }))
         }
         _ => None,
     }
@@ -117,11 +120,18 @@ impl<'a> Message<'a> {
         Incoming {
             sender,
             id: self.source.compaction_id.or(self.id),
+            is_delivery: true,
             time,
             prose: prose_of(&self.content).collect(),
             spare: Vec::new(),
         }
     }
+}
+
+#[derive(Deserialize)]
+struct System<'a> {
+    #[serde(borrow)]
+    message: Message<'a>,
 }
 
 #[derive(Deserialize)]
@@ -176,8 +186,9 @@ fn tool_result(row: Event<ToolResult>) -> Incoming {
         sender: Sender::Tool {
             call: message.source.call_id,
             is_error,
-            is_copy: row.surface_op.as_ref().is_some_and(Value::is_object),
         },
+        // A result that replaces another is the host's shortening of it.
+        is_delivery: !row.surface_op.as_ref().is_some_and(Value::is_object),
         id: message.id,
         time: row.time,
         prose: prose_of(&blocks).collect(),
@@ -202,6 +213,7 @@ fn summary(Event { data, time, .. }: Event<Summary>) -> Incoming {
             model: model_name(data.provider, data.model),
         },
         id: data.compaction_id,
+        is_delivery: false,
         time,
         prose: prose_of(&data.summary).collect(),
         spare: prose_of(&data.raw_output).collect(),
@@ -218,6 +230,8 @@ struct Request<'a> {
 struct RequestHeader<'a> {
     #[serde(borrow, default)]
     tools: Vec<Tool<'a>>,
+    #[serde(borrow)]
+    system: Option<Literal<'a>>,
 }
 
 #[derive(Deserialize)]

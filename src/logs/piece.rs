@@ -1,5 +1,6 @@
 //! One thing that a model wrote, and what is wrong with it.
 
+use ahash::AHashSet;
 use serde::Serialize;
 
 use super::finding::{Fault, Finding, Origin, examine};
@@ -8,13 +9,15 @@ use super::row::{Call, Prose};
 use super::{Problem, memory};
 use crate::json::Literal;
 use crate::options::Settings;
-use crate::response::arguments;
+use crate::response::{Ending, Response, Setup, arguments};
 use crate::sanitizer::Context;
 
 /// The values of a finding's `kind` besides those of an assistant's own text and reasoning.
 pub const SUMMARY: &str = "summary";
 pub const REPORT: &str = "report";
 pub const TOOL_CALL: &str = "tool-call";
+
+const EXCERPT_CHARS: usize = 120;
 
 pub(super) struct Piece<'a> {
     pub role: Role,
@@ -80,7 +83,8 @@ impl Piece<'_> {
                 ..finding
             }));
         }
-        let calls = Vec::from_iter(self.calls.iter().filter_map(|call| self.examine_call(call)));
+        let faulty = self.calls.iter().filter_map(|call| self.examine_call(call));
+        let calls = Vec::from_iter(faulty.chain(self.flood(settings)));
         if findings.is_empty() && calls.is_empty() {
             return Ok(None);
         }
@@ -94,24 +98,52 @@ impl Piece<'_> {
 
     fn examine_call(&self, call: &Call) -> Option<FaultyCall> {
         let fault = arguments::examine(&call.arguments.units())?;
+        let mut faulty = self.looping_call(call, fault.rule, &fault.sample);
+        faulty.finding.cut = fault.at;
+        if fault.rule.ends_with(":closers") {
+            faulty.finding.r#type = Fault::Leak;
+        }
+        Some(faulty)
+    }
+
+    /// A response that makes the same calls over and over is one finding, at the first copy.
+    fn flood(&self, settings: &Settings) -> Option<FaultyCall> {
+        let mut seen = AHashSet::new();
+        let mut calls = self.calls.iter().filter(|_| self.calls.len() > 1);
+        let copy = calls.find(|call| !seen.insert((call.name, call.arguments)))?;
+        let mut response = Response::new(Setup {
+            settings: [settings.clone(), settings.clone()],
+            acts: false,
+            examines_calls: true,
+            moves_thinking: false,
+            refused: Vec::new(),
+            streamed: None,
+        });
+        for call in &self.calls {
+            let part = response.open_call().part;
+            response.name_call(part, &call.name.units());
+            response.close(part, Some(&call.arguments.units()));
+        }
+        let is_flood = response.end(Ending::Stop).is_flood;
+        is_flood.then(|| self.looping_call(copy, "call-flood", &copy.arguments.units()))
+    }
+
+    fn looping_call(&self, call: &Call, rule: &str, sample: &[u16]) -> FaultyCall {
+        let excerpt = char::decode_utf16(sample.iter().copied()).flatten();
         let finding = Finding {
-            r#type: if fault.rule.ends_with(":closers") {
-                Fault::Leak
-            } else {
-                Fault::Loop
-            },
-            rule: fault.rule.to_owned(),
+            r#type: Fault::Loop,
+            rule: rule.to_owned(),
             kind: TOOL_CALL,
             origin: self.origin_of(call.block),
             line: 1,
-            cut: fault.at,
+            cut: 0,
             removed_chars: 0,
             before: String::new(),
-            excerpt: String::from_utf16_lossy(&fault.sample),
+            excerpt: excerpt.take(EXCERPT_CHARS).collect(),
             after: String::new(),
         };
         let tool = call.name.lossy();
-        Some(FaultyCall { finding, tool })
+        FaultyCall { finding, tool }
     }
 
     fn origin_of(&self, block: usize) -> Option<Origin> {

@@ -49,8 +49,11 @@ pub struct Row<'a> {
 pub enum Body<'a> {
     Message(Box<MessageRow<'a>>),
     Incoming(Vec<Incoming<'a>>),
-    /// The names of the tools that the following requests offer.
-    Tools(Vec<String>),
+    /// What holds for the following requests: the names of their tools and, in early formats, the system prompt.
+    Request {
+        tools: Vec<String>,
+        system: Option<Literal<'a>>,
+    },
     Title(Literal<'a>),
     StepStart,
     /// A chunk, or a run of deltas.
