@@ -1,7 +1,7 @@
 //! Finds the next unit that may start markup, without knowing what came before it.
 
 use super::lexer::{Lexed, lex};
-use super::units::{AMPERSAND, LEFT_BRACKET, LESS, SLASH, WIDE_BAR, len_before};
+use super::units::{AMPERSAND, LEFT_BRACKET, LESS, SLASH, WIDE_BAR, ascii, len_before};
 
 /// Whether a tag can begin with this unit. `&lt;` and a closer that lost its `<` count only at the start of a line.
 pub fn may_start_tag(unit: u16, line_start: bool) -> bool {
@@ -34,6 +34,13 @@ pub fn ordinary_len(text: &[u16]) -> usize {
 
 /// Whether `text` starts with no tag, and with no part of one that runs into another.
 fn is_false_start(text: &[u16]) -> bool {
+    // Square brackets are common, and only `[TOOL_CALL]` begins with one.
+    if let [LEFT_BRACKET, next, ..] = *text
+        && !matches!(next, LESS | WIDE_BAR)
+        && ascii(next) != b'T'
+    {
+        return true;
+    }
     let Lexed::Text { viable, .. } = lex(text, false) else {
         return false;
     };

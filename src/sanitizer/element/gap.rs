@@ -9,7 +9,7 @@ use crate::sanitizer::cursor::Cursor;
 use crate::sanitizer::lexer::{Lexed, is_tool_name_unit, lex};
 use crate::sanitizer::report::{Findings, Leak};
 use crate::sanitizer::tag::{Form, Role, Tag};
-use crate::sanitizer::units::{LESS, NEWLINE, is_space};
+use crate::sanitizer::units::{LESS, NEWLINE, ascii, is_space};
 
 /// The longest head. Tool names have at most 128 characters, and Kimi adds a prefix and a number.
 const MAX_HEAD: usize = 160;
@@ -38,9 +38,8 @@ impl Element {
             Lexed::Text { cut, .. } => cut,
         };
         let breaks = text[..gap].iter().filter(|&&unit| unit == NEWLINE).count();
-        // In `between <opener> and <closer>`, the word is no head. Servers do put spaces around tokens.
         if let Last::Headed(form) = self.last
-            && (gap == 0 || breaks == 1 || form == Form::Token)
+            && breaks < 2
             && let Some(step) = self.step_head(text, gap, form, last, findings)
         {
             return step;
@@ -107,12 +106,13 @@ impl Element {
         let rest = cursor.rest();
         // After an unmarked opener, the word will have to be a tool's name, so less must follow it.
         let is_checked = form == Form::Bare;
+        // In `the <opener> and <parameter> tags`, the word is no head. Servers do put spaces around tokens.
+        let is_joined = gap == 0 || text[..gap].contains(&NEWLINE) || form == Form::Token;
         let goes_on = match lex(rest, last) {
             Lexed::Wait => return Some(Step::Wait),
             Lexed::Tag(tag) => {
-                tag.role == Role::Separator
-                    || tag.opens(Role::Parameter)
-                    || (is_checked && tag.closes)
+                let holds_value = tag.role == Role::Separator || tag.opens(Role::Parameter);
+                (holds_value && is_joined) || (is_checked && (holds_value || tag.closes))
             }
             Lexed::Text { cut: true, .. } => {
                 let in_tokens = form == Form::Token && self.stage == Stage::Call;
@@ -120,7 +120,8 @@ impl Element {
             }
             Lexed::Text { .. } => match find_body(rest, last) {
                 Opening::Wait => return Some(Step::Wait),
-                opening => opening != Opening::None,
+                Opening::None => is_checked && text.get(head.end).copied().map(ascii) == Some(b'('),
+                Opening::At(_) => true,
             },
         };
         goes_on.then(|| {

@@ -196,7 +196,12 @@ impl Element {
             Role::Wrapper if tag.form == Form::Unbracketed && (was_open || was_closing) => {
                 self.close(tag, findings)
             }
-            Role::Wrapper => self.nesting.open_wrapper(tag),
+            Role::Wrapper => {
+                if tag.headed {
+                    findings.outline.add_name(name);
+                }
+                self.nesting.open_wrapper(tag);
+            }
             Role::Separator => self.open_value(tag, self.value.key.clone(), findings),
             Role::Nameless if self.stage != Stage::Call && tag.ending == Ending::Whole => {
                 self.nesting.open_wrapper(tag)

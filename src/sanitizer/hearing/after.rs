@@ -1,6 +1,6 @@
 //! How the text goes on after some markup: as the same sentence, or as a new one.
 
-use super::words::{OPENINGS, PARTICLES, is_one_of};
+use super::words::{LITERAL_CLOSERS, OPENINGS, PARTICLES, is_one_of};
 use crate::sanitizer::cursor::Cursor;
 use crate::sanitizer::units::{NEWLINE, ascii, is_space};
 
@@ -38,10 +38,7 @@ impl After {
     fn on_later_line(cursor: &mut Cursor) -> Self {
         if cursor.eat("```") && cursor.peek().is_none_or(is_space) {
             Self::Fence
-        } else if ["\"\"\"", "'''", "</pre>", "</code>"]
-            .iter()
-            .any(|end| cursor.eat(end))
-        {
+        } else if LITERAL_CLOSERS.iter().any(|end| cursor.eat(end)) {
             Self::Quote
         } else {
             Self::Break

@@ -2,11 +2,11 @@
 
 use super::words::{
     DISPLAY_WORDS, EXAMPLE_ENDINGS, EXAMPLE_LINES, LITERAL_OPENERS, ends_sentence, ends_with_any,
-    expects_noun, is_one_of,
+    ends_with_word, expects_noun, holds_any, is_one_of,
 };
 use crate::fence::is_blank;
 use crate::sanitizer::markdown::Markdown;
-use crate::sanitizer::units::{BACKSLASH, BACKTICK, NEWLINE, ascii, len_before, len_through_last};
+use crate::sanitizer::units::{BACKSLASH, NEWLINE, ascii, len_before, len_through_last};
 
 /// How many of the last units are remembered.
 const MEMORY: usize = 32;
@@ -32,7 +32,7 @@ pub enum Intro {
     None,
     /// A fence's closer, which opens an inner fence if one fence was nested in another.
     Fence,
-    /// A colon or a heading. Real calls are announced like that too.
+    /// A colon, a heading, or a line that ends with `is`. Real calls are announced like that too.
     Colon,
     /// A colon after a word such as `format` or `如下`.
     Display,
@@ -100,9 +100,6 @@ impl Wording {
 
     pub fn stance(&self, markdown: &Markdown) -> Stance {
         let (&last, rest) = self.tail.split_last().expect("the memory is not empty");
-        let is_word = ascii(last).is_ascii_alphanumeric()
-            || last == BACKTICK
-            || (last > 0x7F && !is_one_of(last, "，、；（【《「『“‘→—"));
         if markdown.at_line_start() {
             Stance::Line
         } else if markdown.after_list_marker() {
@@ -115,7 +112,10 @@ impl Wording {
             } else {
                 Stance::Colon
             }
-        } else if is_word && self.recent == self.tail && !expects_noun(&self.tail) {
+        } else if self.recent == self.tail
+            && ends_with_word(&self.tail)
+            && !expects_noun(&self.tail)
+        {
             Stance::Glued
         } else {
             Stance::Inside
@@ -130,7 +130,7 @@ impl Wording {
                 .rposition(|&unit| !is_one_of(unit, signs))
                 .map_or(&[][..], |at| &line[..=at])
         };
-        if ends_with_any(line, &LITERAL_OPENERS) {
+        if ends_with_any(line, LITERAL_OPENERS) {
             Intro::Example
         } else if without("*")
             .last()
@@ -141,14 +141,16 @@ impl Wording {
             let is_label = |label: &&str| {
                 words.len() <= label.chars().count() + 2 && ends_with_any(words, &[label])
             };
-            if EXAMPLE_LINES.iter().any(is_label) || ends_with_any(words, &EXAMPLE_ENDINGS) {
+            if EXAMPLE_LINES.iter().any(is_label) || ends_with_any(words, EXAMPLE_ENDINGS) {
                 Intro::Example
-            } else if (1..=words.len()).any(|end| ends_with_any(&words[..end], &DISPLAY_WORDS)) {
+            } else if holds_any(words, DISPLAY_WORDS) {
                 Intro::Display
             } else {
                 Intro::Colon
             }
-        } else if self.broken && ascii(self.first) == b'#' {
+        } else if self.broken
+            && (ascii(self.first) == b'#' || ends_with_any(line, &[" is", " are", "是", "为"]))
+        {
             Intro::Colon
         } else if ends_with_any(line, &["```"]) {
             Intro::Fence
@@ -178,15 +180,19 @@ impl Wording {
         };
         let mut at = len_before(line, is_mark);
         while let Some(&mark) = line.get(at) {
-            let previous = ascii(
-                at.checked_sub(1)
-                    .map_or(self.recent[MEMORY - 1], |at| line[at]),
-            );
+            let mut earlier = line[..at]
+                .iter()
+                .rev()
+                .chain(self.recent.iter().rev())
+                .map(|&unit| ascii(unit));
+            let [previous, second] = [(); 2].map(|()| earlier.next().unwrap_or(0));
+            let is_prefix =
+                matches!(previous, b'f' | b'r' | b'b') && !second.is_ascii_alphanumeric();
             self.quote = match (self.quote, mark) {
                 (quote, _) if previous == ascii(BACKSLASH) => quote,
                 (0, 0x22) => mark,
-                // After a letter it is an apostrophe.
-                (0, 0x27) if !previous.is_ascii_alphanumeric() => mark,
+                // After a letter it is an apostrophe, except in `f'…'`.
+                (0, 0x27) if is_prefix || !previous.is_ascii_alphanumeric() => mark,
                 (0, 0x2018 | 0x201C | 0x300C | 0x300E) => mark + 1,
                 (quote, _) if quote == mark => 0,
                 (quote, _) => quote,

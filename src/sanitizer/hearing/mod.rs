@@ -74,7 +74,8 @@ impl Hearing {
             quoted: wording.is_quoting(),
             indented: stance == Stance::Line && markdown.is_indented(),
             after_mention: wording.mentioned,
-            leads_answer: wording.is_empty() && start.tag.role == Role::Think,
+            starts_block: wording.is_empty(),
+            ends_thinking: start.tag.role == Role::Think,
         };
         let mut scanner = scanner.fork();
         scanner.enter(start.clone());

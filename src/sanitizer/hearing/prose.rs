@@ -4,22 +4,25 @@
 
 use super::words::{ends_sentence, ends_with_any, is_one_of};
 use crate::sanitizer::outline::Expected;
-use crate::sanitizer::units::{BACKSLASH, NEWLINE, SPACE, ascii, is_space, trim};
+use crate::sanitizer::units::{BACKSLASH, NEWLINE, SPACE, ascii, is_space, len_before, trim};
 
-/// Whether `value` is plainly prose. `ended` says that no more of it follows; until then the answer is whether it may be.
-pub fn is_prose(value: &[u16], expected: Expected, ended: bool) -> bool {
-    match (expected, split_paragraph(value)) {
-        (Expected::Text, Some((first, rest))) => {
-            trim(first).is_empty()
-                || (is_cut_off(trim(first))
-                    && begins_as_prose(rest)
-                    && (!ended || is_finished(rest)))
+/// Whether the text after the first paragraph of `value` may be an answer that goes on after a quotation.
+pub fn may_be_prose(value: &[u16], expected: Expected) -> bool {
+    split_paragraph(value).is_some_and(|(first, rest)| {
+        expected != Expected::Text
+            || trim(first).is_empty()
+            || (is_cut_off(trim(first)) && begins_as_prose(rest))
+    })
+}
+
+/// Whether `value`, of which no more follows, is plainly prose.
+pub fn is_prose(value: &[u16], expected: Expected) -> bool {
+    match split_paragraph(value) {
+        Some((first, rest)) if expected == Expected::Text && !trim(first).is_empty() => {
+            may_be_prose(value, expected) && is_finished(rest)
         }
-        (Expected::Text, None) => false,
-        (Expected::Line | Expected::Json, Some(_)) => true,
-        (Expected::Line | Expected::Json, None) => {
-            ended && is_sentence(value) && !ends_in_string(value)
-        }
+        Some(_) => true,
+        None => expected != Expected::Text && is_sentence(value) && !ends_in_string(value),
     }
 }
 
@@ -50,24 +53,33 @@ pub fn is_sentence(text: &[u16]) -> bool {
 
 /// A document begins with a heading, front matter or a whole sentence. A quotation that was cut off does not.
 fn is_cut_off(paragraph: &[u16]) -> bool {
-    !matches!(paragraph.first().copied().map(ascii), Some(b'#' | b'-')) && !is_sentence(paragraph)
+    let line = first_line(paragraph);
+    !matches!(line.first().copied().map(ascii), Some(b'#' | b'-')) && !is_sentence(line)
+}
+
+fn first_line(text: &[u16]) -> &[u16] {
+    &text[..len_before(text, |unit| unit == NEWLINE)]
 }
 
 fn begins_as_prose(text: &[u16]) -> bool {
-    let line = text.split(|&unit| unit == NEWLINE).next().unwrap_or(text);
+    let line = first_line(text);
     let is_pause =
         |pair: &[u16]| is_one_of(pair[1], "，。：") || (ascii(pair[0]) == b'.' && pair[1] == SPACE);
     let announces = ends_with_any(trim(line), &[":"]) && !ends_with_any(trim(line), &["):"]);
     match line.first().copied().map(ascii) {
         Some(b'#' | b'*') => true,
         Some(b' ' | b'\t' | b'/') => false,
-        _ => announces || is_sentence(line) || line.windows(2).any(is_pause),
+        _ => announces || is_finished(line) || line.windows(2).any(is_pause),
     }
 }
 
 /// Whether `text` ends as an answer does, and not at a random place as a call at the token limit does.
-fn is_finished(text: &[u16]) -> bool {
-    ends_sentence(trim(text)) || ends_with_any(trim(text), &["\n```"])
+pub fn is_finished(text: &[u16]) -> bool {
+    let text = trim(text);
+    let ends_with_emoji = text
+        .last()
+        .is_some_and(|unit| (0xDC00..0xE000).contains(unit));
+    ends_sentence(text) || ends_with_emoji || ends_with_any(text, &["\n```"])
 }
 
 fn ends_in_string(json: &[u16]) -> bool {

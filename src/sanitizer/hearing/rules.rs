@@ -5,7 +5,7 @@
 
 use super::after::After;
 use super::before::{Intro, Stance};
-use super::prose::{is_prose, is_sentence, split_paragraph};
+use super::prose::{is_finished, is_prose, is_sentence, may_be_prose, split_paragraph};
 use crate::sanitizer::context::Discussed;
 use crate::sanitizer::outline::{Content, Expected, Outline};
 use crate::sanitizer::units::ascii;
@@ -25,8 +25,10 @@ pub struct Setting {
     pub indented: bool,
     /// Its line holds a mention already.
     pub after_mention: bool,
-    /// It is a `</think>` before any text.
-    pub leads_answer: bool,
+    /// No text came before it.
+    pub starts_block: bool,
+    /// Its first tag is a `</think>`, which an answer follows at once.
+    pub ends_thinking: bool,
 }
 
 /// Some markup in its setting.
@@ -53,8 +55,14 @@ impl Case<'_> {
 
     /// Whether a call is so plainly a leak that the rest of it need not be waited for.
     pub fn is_plain_call(&self) -> bool {
-        let may_be_prose = matches!(self.outline.content, Content::Open { expected, .. } if is_prose(self.value, expected, false));
-        self.is_laid_out() && !self.is_presented() && !may_be_prose
+        let may_be_answer = match self.outline.content {
+            Content::Open { expected, .. } if self.outline.multiline => {
+                may_be_prose(self.value, expected)
+            }
+            Content::Open { .. } => split_paragraph(self.value).is_some(),
+            _ => false,
+        };
+        self.is_laid_out() && !self.is_presented() && !may_be_answer
     }
 
     /// Whether the tags stand as a model writes a call: on lines of their own, or several of them after a sentence.
@@ -128,16 +136,36 @@ impl Case<'_> {
 
     /// A call that stops inside a value.
     fn is_cut_call(&self, expected: Expected, after: After) -> bool {
-        let has_paragraphs = split_paragraph(self.value).is_some();
-        let is_example = self.setting.intro == Intro::Example;
-        if !self.is_laid_out() {
-            let in_sentence = self.setting.stance == Stance::Inside || self.setting.quoted;
-            return !(in_sentence || is_example || has_paragraphs || is_sentence(self.value));
-        }
-        // At the cap the text ends by chance, so its last sentence says nothing.
-        let can_tell = after == After::End || expected != Expected::Text;
-        let is_quotation = is_example && (has_paragraphs || self.is_discussed());
-        !(is_quotation || (can_tell && is_prose(self.value, expected, true)))
+        let (
+            Setting {
+                stance,
+                intro,
+                quoted,
+                ..
+            },
+            value,
+        ) = (*self.setting, self.value);
+        let has_paragraphs = split_paragraph(value).is_some();
+        let reads_as_answer = match after {
+            _ if !self.is_laid_out() => {
+                stance == Stance::Inside
+                    || quoted
+                    || intro == Intro::Example
+                    || has_paragraphs
+                    || is_sentence(value)
+            }
+            _ if intro == Intro::Example && (has_paragraphs || self.is_discussed()) => true,
+            // At the cap the text ends by chance, so its last sentence says nothing.
+            After::Unknown if expected == Expected::Text => false,
+            _ if is_prose(value, expected) => true,
+            // After a word such as `shows`, one sign of prose is enough.
+            _ if intro == Intro::Display && has_paragraphs => {
+                may_be_prose(value, expected) || is_finished(value)
+            }
+            // Tags that share a line may be part of a sentence.
+            _ => !self.outline.multiline && expected == Expected::Text && is_sentence(value),
+        };
+        !reads_as_answer
     }
 
     /// Tags with no call in them, which end the block.
@@ -184,12 +212,23 @@ impl Case<'_> {
         } = *self.outline;
         let only_opens = call_tags > 0 && openers == call_tags && !damaged;
         let ends_line = matches!(after, After::Break | After::Fence);
+        let Setting {
+            starts_block,
+            ends_thinking,
+            ..
+        } = *self.setting;
+        let leads_answer = starts_block && ends_thinking && call_tags == 0;
         match (after, self.setting.stance) {
-            (After::More | After::Quote, _) => false,
-            _ if self.setting.leads_answer && call_tags == 0 && after != After::Spaced => true,
+            (After::More, _) => false,
+            (After::Quote, _) => leads_answer,
+            _ if leads_answer && after != After::Spaced => true,
             _ if self.is_presented() || self.is_between_fences(after) => false,
             (After::Fresh | After::Spaced, _) if only_opens => false,
             (After::Spaced, _) if call_tags == 0 => false,
+            // A later line that begins with a role's token is a line of a template, or of a list of tokens.
+            (After::Fresh, Stance::Line) if call_tags == 0 && !ends_thinking && !starts_block => {
+                false
+            }
             (_, Stance::Line) => damaged || self.setting.intro < Intro::Colon,
             (_, Stance::Sentence) => true,
             (_, Stance::Glued) => ends_line,

@@ -4,37 +4,36 @@ use crate::sanitizer::units::ascii;
 
 /// What an introduction to an example ends with, before its colon. No real call is announced with one of these.
 #[rustfmt::skip]
-pub const EXAMPLE_ENDINGS: [&str; 21] = [
+pub const EXAMPLE_ENDINGS: &[&str] = &[
     "for example", "for instance", "e.g.", "is an example", "'s an example", "look like this", "looks like this",
-    "look like", "looks like", "format is", "shows this",
-    "例如", "比如", "举例", "形如", "示例如下", "格式如下", "日志如下", "格式是", "格式为", "长这样",
+    "format is", "shows this", "例如", "比如", "举例", "形如", "示例如下", "格式如下", "日志如下", "格式是", "格式为", "长这样",
 ];
 /// Words that introduce an example when they are the whole line.
-pub const EXAMPLE_LINES: [&str; 4] = ["example", "format", "示例", "格式"];
+pub const EXAMPLE_LINES: &[&str] = &["example", "format", "示例", "格式"];
 /// Words that suggest an example anywhere shortly before a colon.
-pub const DISPLAY_WORDS: [&str; 10] = [
-    "example", "format", "like", "shows", "follows", "例", "格式", "如下", "这样", "显示",
+#[rustfmt::skip]
+pub const DISPLAY_WORDS: &[&str] = &[
+    "example", "format", "like", "shows", "writes", "emits", "your log",
+    "示例", "例子", "格式", "这样", "显示", "输出了", "输出如下", "你贴", "你的日志",
 ];
-/// What begins literal text of several lines.
-pub const LITERAL_OPENERS: [&str; 4] = ["\"\"\"", "'''", "<pre>", "<code>"];
+/// What ends a line of code before literal text: the start of a string, or a statement of a template.
+pub const LITERAL_OPENERS: &[&str] = &["\"\"\"", "'''", "<pre>", "<code>", "%}", " }}"];
+/// What starts a line of code after literal text.
+pub const LITERAL_CLOSERS: &[&str] = &["\"\"\"", "'''", "</pre>", "</code>", "{%", "{{"];
 
 /// Chinese words with which a sentence goes on after a noun, and with which an answer seldom begins.
 #[rustfmt::skip]
-pub const PARTICLES: [&str; 31] = [
-    "是", "的", "和", "与", "或", "则", "就", "会", "也", "后", "前", "之", "时", "被", "即", "表示", "代表", "用于", "用来",
-    "标签", "标记", "标志", "作为", "负责", "开头", "结尾", "里", "中的", "以及", "这个标", "这类",
+pub const PARTICLES: &[&str] = &[
+    "是", "的", "和", "与", "或", "则", "就", "会", "也", "后", "前", "之", "时", "被", "即", "里", "中的", "以及", "表示", "代表",
+    "用于", "用来", "标签", "标记", "标志", "作为", "负责", "开头", "结尾", "这个标", "这类", "出现", "丢失", "缺失", "不会", "通常",
 ];
-/// Answers that begin like one of [`PARTICLES`].
-pub const OPENINGS: [&str; 8] = [
-    "是的",
-    "的确",
-    "后续",
-    "后端",
-    "前端",
-    "之前的",
-    "时间",
-    "就是这",
+/// Chinese words with which an answer begins. They are looked for first, since some begin like one of [`PARTICLES`].
+#[rustfmt::skip]
+pub const OPENINGS: &[&str] = &[
+    "是的", "的确", "会的", "后续", "后端", "前端", "之前的", "时间", "就是这", "就这样", "好的", "我", "答案", "已", "根据",
 ];
+/// The last characters of Chinese words that need a noun after them, such as `是` and `去掉`, or that name a tag.
+const BEFORE_NOUN: &str = "是为即叫用以如成到从和与或于在把有加出现掉含除找配换少缺签符词记个";
 
 /// Full stops and question marks that end no sentence: abbreviations, omissions and lazy quantifiers.
 const FALSE_STOPS: [&str; 7] = ["e.g.", "i.e.", "vs.", " ...", ">...", "*?", "+?"];
@@ -45,21 +44,30 @@ pub fn is_one_of(unit: u16, signs: &str) -> bool {
 
 /// Whether `text` ends with one of `words`, which are in lower case and within the Basic Multilingual Plane.
 pub fn ends_with_any(text: &[u16], words: &[&str]) -> bool {
-    let lower = |unit: u16| {
-        u32::from(unit)
-            | if ascii(unit).is_ascii_uppercase() {
-                0x20
-            } else {
-                0
-            }
-    };
+    let lower = |&unit: &u16| u32::from(unit) | (u32::from(ascii(unit).is_ascii_uppercase()) << 5);
     words.iter().any(|word| {
-        let mut units = text.iter().rev();
-        word.chars().rev().all(|letter| {
-            units
-                .next()
-                .is_some_and(|&unit| lower(unit) == letter as u32)
-        })
+        let mut units = text.iter().rev().map(lower);
+        word.chars()
+            .rev()
+            .all(|letter| units.next() == Some(letter as u32))
+    })
+}
+
+/// Whether one of `words`, which are in lower case, stands anywhere in `text`.
+pub fn holds_any(text: &[u16], words: &[&str]) -> bool {
+    let mut text = String::from_utf16_lossy(text);
+    text.make_ascii_lowercase();
+    words.iter().any(|word| text.contains(word))
+}
+
+/// Whether `text` ends with a word, an emoji or inline code, perhaps in brackets or emphasis.
+pub fn ends_with_word(text: &[u16]) -> bool {
+    let last = text
+        .iter()
+        .rfind(|&&unit| !matches!(ascii(unit), b')' | b'*'));
+    last.is_some_and(|&last| match ascii(last) {
+        byte @ ..0x80 => byte.is_ascii_alphanumeric() || byte == b'`',
+        _ => !is_one_of(last, "，、；（【《「『“‘→—"),
     })
 }
 
@@ -81,9 +89,7 @@ pub fn ends_sentence(text: &[u16]) -> bool {
 /// Whether `text` ends with a word that needs a noun after it, or that names a tag.
 pub fn expects_noun(text: &[u16]) -> bool {
     match text.last() {
-        Some(&last) if last > 0x7F => {
-            is_one_of(last, "是为即叫用以如成到从和与或于在把有加出现签符词记个")
-        }
+        Some(&last) if last > 0x7F => is_one_of(last, BEFORE_NOUN),
         _ => ends_with_any(text, &[" is", " are"]),
     }
 }

@@ -4,7 +4,10 @@ use super::{CALL, assert_kept, verify, verify_in};
 use crate::sanitizer::{Context, Leak, Report};
 
 /// Calls that ordinary XML or a log could be. `NAME` is the tool's name, and `VALUE` its one value.
-const UNMARKED: [&str; 13] = [
+const UNMARKED: [&str; 16] = [
+    "<tool_call> NAME <arg_key>path</arg_key> <arg_value>VALUE</arg_value> </tool_call>",
+    "<tool_call name=\"NAME\">{\"path\": \"VALUE\"}</tool_call>",
+    "<tool_call>NAME(path=\"VALUE\")</tool_call>",
     "<tool_call>\n{\"name\": \"NAME\", \"arguments\": {\"path\": \"VALUE\"}}\n</tool_call>",
     "<tool_call>{\"arguments\":{\"path\":\"VALUE\"},\"name\":\"NAME\"}</tool_call>",
     "<tool_call>\n{\"name\": \"NAME\", \"arguments\": {\"path\": \"VALUE\"}}}\n</tool_call>",
@@ -38,6 +41,13 @@ fn filled(calls: &[&str], name: &str, value: &str) -> Vec<String> {
     calls.iter().map(fill).collect()
 }
 
+/// Whether the tool is named before the value, and the value stands in a body or between known tags.
+fn has_value_tags(call: &&String) -> bool {
+    !["{\"arguments", "<path>", "(path="]
+        .iter()
+        .any(|sign| call.contains(sign))
+}
+
 fn all_calls(value: &str) -> Vec<String> {
     [
         filled(&UNMARKED, "read", value),
@@ -67,8 +77,7 @@ fn every_dialect_is_a_lost_call_and_none_is_run() {
 
 #[test]
 fn every_dialect_may_be_cut_off_in_its_value() {
-    let named_first = |call: &&String| !call.contains("{\"arguments") && !call.contains("<path>");
-    for call in all_calls("src/ma¦").iter().filter(named_first) {
+    for call in all_calls("src/ma¦").iter().filter(has_value_tags) {
         let start = call.split('¦').next().unwrap();
         assert_eq!(
             verify(&format!("Reading.\n⟦{start}⟧")).leak,
@@ -82,7 +91,7 @@ fn every_dialect_may_be_cut_off_in_its_value() {
 fn a_long_value_is_hidden_in_every_dialect() {
     for call in all_calls(&"word ".repeat(8000))
         .iter()
-        .filter(|call| !call.contains("{\"arguments") && !call.contains("<path>"))
+        .filter(has_value_tags)
     {
         assert_eq!(
             verify(&format!("Writing.\n⟦{call}⟧")).leak,

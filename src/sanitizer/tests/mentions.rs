@@ -70,6 +70,8 @@ fn a_tag_in_a_chinese_sentence() {
         "写成“¤”或「¤」都可以。",
         "他说：“写完了。¤然后呢？”",
         "标记（¤）要先去掉。",
+        "¤出现在正文里，说明没有解析。",
+        "保存前需要去掉¤\n\n然后再提交。",
         "1、¤\n2、¤",
         "服务端返回了：\n\n¤\n\n后面就没有了。",
         "以¤开始，以¤结束。\n\n下一段。",
@@ -88,6 +90,8 @@ fn a_tag_in_code_that_has_no_fence() {
         "pattern: (.*?)¤\nflags: s",
         "| name | id |\n|---|---|\n| ¤ | 3 |\n| Ends here. ¤ Always | 4 |",
         "+END = '¤'\n-END = '¤'",
+        "{% if last %}\n¤\n{% endif %}",
+        "x = f'Sure.¤Next'",
         "# cut at ¤\nx = 1",
         "TEMPLATE = \"\"\"\n¤\n\"\"\"",
         "<td>¤</td><td><code>¤</code></td>",
@@ -102,6 +106,11 @@ fn several_tags_in_one_sentence() {
         format!("模型输出了{line}，但没有被解析。"),
         "<｜User｜>{{ message.content }}<｜Assistant｜>".into(),
         "<｜begin▁of▁sentence｜>{system}<｜User｜>{prompt}<｜Assistant｜>".into(),
+        format!("模型写了：{}，然后就断了。{ADVICE_ZH}", cut_call("command", "npm ru").replace('\n', "")),
+        format!("{} are the three openers.{ADVICE}", cut_call("k", "").replace('\n', " ")),
+        format!("<§tool_calls> and <§parameter name=\"k\"> are tags.{ADVICE}"),
+        "一轮对话拼出来是\n<｜User｜>你好<｜Assistant｜>".into(),
+        "Two roles.\n<｜User｜> Starts a question.\n<｜Assistant｜> Starts an answer.".into(),
         format!("raw = '{line}'"),
         format!("raw = \"{}\"", CALL.replace('\n', "\\n")),
         format!("raw = '''{CALL}'''\nparse(raw)"),
@@ -144,6 +153,7 @@ fn the_answer_after_a_cut_off_quotation_is_given_back() {
         let call = cut_call(key, value);
         assert_kept(&[
             format!("It stops here.\n\n{call}{ADVICE}"),
+            format!("It stops here.\n\n{call}\n\nShall I raise the limit? 🙂"),
             format!("你贴的内容：\n{call}{ADVICE_ZH}"),
             format!("The log shows this:\n{call}\n\n- raise the limit\n- retry"),
             format!("{call}{}", ADVICE.repeat(100)),
@@ -213,6 +223,10 @@ fn a_leak_that_ends_the_block_is_caught_whatever_was_brought_up() {
     for (case, leak) in [
         (
             format!("Let me look at the example:\n\n⟦{CALL}⟧\n"),
+            Leak::InvokeBlock,
+        ),
+        (
+            format!("Let me see what it looks like:\n⟦{CALL}⟧"),
             Leak::InvokeBlock,
         ),
         (format!("正在查询⟦{CALL}{EOS}⟧"), Leak::InvokeBlock),
