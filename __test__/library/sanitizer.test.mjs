@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { DsmlSanitizer } from '../../index.js'
+import { DsmlSanitizer, StreamGuard } from '../../index.js'
 
 const MAX_REMOVED = 1 << 22
 const MAX_DOUBT = 1 << 12
@@ -87,5 +87,33 @@ test('a huge value is never shown, and is parsed while it fits the limit', () =>
     assert.ok(JSON.parse(fits.calls[0].arguments).content === content)
     const { shown, leak, calls, removed } = sanitize(`${call(content.repeat(3))}Done.`, size)
     assert.deepEqual([shown, leak, calls, removed.length], ['Done.', 'invoke-block', [], MAX_REMOVED])
+  }
+})
+
+test('an answer about markup comes out as it went in', () => {
+  const cutOff = call('npm ru').split('</')[0]
+  for (const text of [
+    'answer = text.split("</think>")[-1]',
+    '把 <｜end▁of▁sentence｜> 设为停止词，用户轮次以<｜User｜>开头。',
+    `The reply stops here:\n\n${cutOff}\n\n## Remedy\n\nRaise the token limit.`,
+  ]) {
+    for (const size of [1, 5, Infinity]) {
+      const { shown, leak } = sanitize(text, size)
+      assert.deepEqual({ shown, leak }, { shown: text, leak: 'none' })
+    }
+  }
+})
+
+test('a call with no marker is a leak only if the request has that tool', () => {
+  const text = '我看一下。\n<tool_call>\n{"name": "read", "arguments": {"path": "a.md"}}\n</tool_call>'
+  for (const [tools, expected] of [
+    [['read'], { shown: '我看一下。\n', leak: 'invoke-block' }],
+    [['bash'], { shown: text, leak: 'none' }],
+  ]) {
+    const guard = new StreamGuard({ tools })
+    const pushed = guard.push(text)
+    const { tail, leak, calls } = guard.finish()
+    assert.deepEqual({ shown: pushed + tail, leak }, expected)
+    assert.deepEqual(calls, [])
   }
 })

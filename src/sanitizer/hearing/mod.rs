@@ -24,6 +24,7 @@ use super::MAX_DOUBT;
 use super::lead::Start;
 use super::outline::{Content, Outline, Proof};
 use super::scanner::{Scanner, Step};
+use super::search::tags;
 use super::tag::Role;
 use super::units::{NEWLINE, is_space, len_before, len_through_last, trim};
 
@@ -33,6 +34,8 @@ pub const MAX_HEARD: usize = 1 << 15;
 /// can be found only once it is hidden.
 pub const PATIENCE: usize = 1 << 10;
 const STRIDE: usize = 128;
+/// How far a second token may be from one that begins the block.
+const NEARBY: usize = 256;
 
 pub enum Ruling {
     /// All markup that starts within this many units is a leak.
@@ -117,6 +120,18 @@ impl Hearing {
         }
         let at = self.text_at?;
         let after = After::read(&text[self.end..at], &text[at..], last)?;
+        let Setting {
+            starts_block,
+            ends_thinking,
+            ..
+        } = self.setting;
+        if starts_block && !ends_thinking && self.scanner.findings.outline.call_tags == 0 {
+            // A token that begins a block begins a prompt or a list of tokens if another comes soon.
+            let next = text.get(at..at + NEARBY).or(last.then_some(&text[at..]))?;
+            if tags(next).any(|(_, tag)| tag.role == Role::Control) {
+                return Some(Ruling::Mention(self.end));
+            }
+        }
         Some(self.rule(after, tools))
     }
 

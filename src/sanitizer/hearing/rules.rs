@@ -113,6 +113,7 @@ impl Case<'_> {
             _ if self.setting.intro == Intro::Example && self.is_discussed() => false,
             _ if self.outline.multiline => true,
             Stance::Line | Stance::Sentence => true,
+            Stance::Colon if self.setting.intro == Intro::Example => false,
             Stance::Colon | Stance::Glued => is_whole || self.outline.call_tags >= DEBRIS,
             Stance::Inside => is_whole && !self.is_presented(),
         }
@@ -129,7 +130,7 @@ impl Case<'_> {
             (After::Quote, _) => false,
             (After::More, stance) => is_whole && multiline && stance == Stance::Line,
             (_, Stance::Line | Stance::Sentence) => true,
-            (After::Break, Stance::Colon | Stance::Glued) => is_whole || multiline,
+            (After::Break, Stance::Glued) => is_whole || multiline,
             _ => multiline,
         }
     }

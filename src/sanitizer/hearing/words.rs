@@ -60,8 +60,12 @@ pub fn holds_any(text: &[u16], words: &[&str]) -> bool {
     words.iter().any(|word| text.contains(word))
 }
 
-/// Whether `text` ends with a word, an emoji or inline code, perhaps in brackets or emphasis.
+/// Whether `text` ends with a word, an emoji or inline code, perhaps in brackets or emphasis. An escaped line break
+/// is no word.
 pub fn ends_with_word(text: &[u16]) -> bool {
+    if ends_with_any(text, &["\\n"]) {
+        return false;
+    }
     let last = text
         .iter()
         .rfind(|&&unit| !matches!(ascii(unit), b')' | b'*'));

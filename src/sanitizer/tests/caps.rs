@@ -44,6 +44,7 @@ fn every_wait_ends_at_its_cap() {
         ),
         ("<tool_call>{\"", "x", MAX_HEARD),
         ("", "</§invoke>\n", PATIENCE),
+        ("<｜User｜>", "X", 256 + "<|User|>".len()),
         (CALL.split("TODO").next().unwrap(), "x", PATIENCE),
         ("<§tool_calls>\n<§invoke name=\"a\">\n", "x\n\n", MAX_HELD),
         ("```\ncode\n<§parameter name=\"k\">", "x", MAX_HELD),
