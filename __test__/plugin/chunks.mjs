@@ -17,12 +17,12 @@ export function deltas(index, type, text, size = 8) {
 
 export const block = (index, type, text) => [start(index, type), ...deltas(index, type, text), end(index, type, text)]
 
-export function callBlock(index, name = 'read') {
+export function callBlock(index, name = 'read', args = '{}') {
   const call = { id: `call_${index}`, name }
   return [
     start(index, 'tool-call'),
-    { type: 'tool-call-delta', index, ...call, argumentsDelta: '{}' },
-    { type: 'block-end', index, block: { type: 'tool-call', ...call, arguments: '{}' } },
+    { type: 'tool-call-delta', index, ...call, argumentsDelta: args },
+    { type: 'block-end', index, block: { type: 'tool-call', ...call, arguments: args } },
   ]
 }
 
@@ -41,7 +41,8 @@ export function response({ reasoning, text, call, ending = call ? 'tool-calls' :
   return [...blocks.flat(), USAGE, finish(ending, { replayState })]
 }
 
-export function assertGrammar(chunks) {
+/** `input` may give a block an end of another type than its start. The host honours that, so it may go out too. */
+export function assertGrammar(chunks, input = []) {
   assert.deepEqual(JSON.parse(JSON.stringify(chunks)), chunks, 'every chunk is lossless JSON')
   const types = chunks.map(({ type }) => type)
   assert.equal(types.indexOf('finish'), chunks.length - 1, 'one finish, last')
@@ -54,7 +55,11 @@ export function assertGrammar(chunks) {
       used.add(index)
       open.set(index, blockType)
     } else if (type === 'block-end') {
-      assert.equal(open.get(index), block.type, 'an end needs an open block of its type')
+      const wasGiven = input.some((given) => given.index === index && given.block?.type === block.type)
+      assert.ok(
+        open.has(index) && (open.get(index) === block.type || wasGiven),
+        'an end needs an open block of its type',
+      )
       open.delete(index)
     } else if (type.endsWith('-delta')) {
       assert.equal(`${open.get(index)}-delta`, type, 'a delta needs an open block of its type')

@@ -62,12 +62,12 @@ for (const [name, [events, effort]] of Object.entries({
   })
 }
 
-test('title, compaction and side calls are not touched', async (t) => {
+test("other plugins' calls are not touched", async (t) => {
   const host = await startHost(t)
   const agent = host.createAgent([ANSWER])
   await agent.run()
   const chunks = response({ text: LEAK + LOOP })
-  const others = [{ purpose: 'session-title' }, { purpose: 'compaction' }, { sessionId: 'gone' }, { signal: undefined }]
+  const others = [{ purpose: 'translation' }, { sessionId: 'gone' }, { signal: undefined }]
   for (const fields of others) assert.deepEqual(await collect(agent.stream(chunks, fields)), chunks)
   const unfrozen = { ...agent.requests[0] }
   assert.equal(

@@ -72,7 +72,7 @@ test('mode observe changes nothing, whatever comes in', (t) =>
   check(t, { mode: 'observe' }, anyChunks, (output, input) => assert.deepEqual(output, input)))
 
 test('healthy blocks are shown and stored whole, however they interleave', (t) =>
-  check(t, {}, wellFormed(textFrom(HARMLESS, 4)), (output, input) => {
+  check(t, { unfinished: { enabled: false } }, wellFormed(textFrom(HARMLESS, 4)), (output, input) => {
     assertGrammar(output)
     for (const at of [0, 1, 2]) {
       const only = (chunks) => assemble(chunks.filter((chunk) => chunk.index === at))

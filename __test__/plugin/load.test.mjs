@@ -62,7 +62,7 @@ test(`${AGENTS} agents and ${RESPONSES} responses: each outcome is right, no sta
       agents.map(async (agent, at) => {
         expected[at].push(...(await checkTurn(agent, scripts[at], TURNS[(at + round) % TURNS.length])))
         responses += agent.requests.length
-        for (const history of [agent.messages, agent.requests, agent.responses]) history.length = 0
+        for (const history of [agent.messages, agent.requests, agent.responses, agent.results]) history.length = 0
       }),
     )
     await host.logged(expected.flat().length)

@@ -5,6 +5,11 @@ import { ANSWER, CLOSERS, LEAK, LOOP, prose, REFRAIN } from '../support/samples.
 import { block, callBlock, end, failure, finish, start } from './chunks.mjs'
 import { startHost, userMessage } from './stand-in.mjs'
 
+const FINISHED = { unfinished: { enabled: false } }
+const HALF_CALL = [...callBlock(0, 'write', '{"content":"a'), finish('max-tokens')]
+const NOT_JSON = [...callBlock(0, 'write', '{"content":"a" "b"}'), finish('tool-calls')]
+const BLANK = { reasoning: 'Hm.' }
+const ANNOUNCED = 'Now I will edit the config file:'
 const CALL = { call: true }
 const STALL = { reasoning: prose(1100) }
 const TIMEOUT = [failure('TIMEOUT')]
@@ -45,8 +50,18 @@ const TURNS = {
     'removed cut retried',
   ],
   'the plugin switched off': [{ enabled: false }, [LEAK + LOOP], 'completed', ''],
-  'watch: reasoning': [{ watch: 'reasoning' }, [{ reasoning: LOOP }, LOOP + CLOSERS], 'completed', 'resumed removed'],
-  'both detectors off': [{ detector: { enabled: false }, repeater: { enabled: false } }, [LOOP], 'completed', ''],
+  'watch: reasoning': [
+    { watch: 'reasoning' },
+    [{ reasoning: LOOP }, `${LOOP}Done.${CLOSERS}`],
+    'completed',
+    'resumed removed',
+  ],
+  'both detectors off': [
+    { detector: { enabled: false }, repeater: { enabled: false } },
+    [`${LOOP}Done.`],
+    'completed',
+    '',
+  ],
   'dsml off, for a leak': [{ dsml: { enabled: false } }, [LEAK], 'completed', ''],
   'dsml off, for an error': [{ dsml: { enabled: false } }, [TIMEOUT], 'TIMEOUT', ''],
   'autoContinue off, for a leak': [{ dsml: { autoContinue: false } }, [LEAK], 'completed', 'removed'],
@@ -74,11 +89,24 @@ const TURNS = {
     [{ text: LEAK.slice(0, 90), ending: 'max-tokens' }, CALL, ANSWER],
     'completed',
   ],
-  'half a real call at the token limit never runs': [
+  'half calls are continued twice in a row': [{}, times(3, HALF_CALL), 'max-tokens', 'continued continued unfinished'],
+  'calls that stay damaged end the turn': [{ dsml: { maxConsecutive: 2 } }, times(3, NOT_JSON), 'DSML_LEAK'],
+  'a call that a host can mend runs': [
     {},
-    [[...block(0, 'text', LEAK), ...callBlock(1), finish('max-tokens')], ANSWER],
-    'max-tokens',
+    [[...callBlock(0, 'grep', '{"a":"\\d\n"}'), finish()], ANSWER],
+    'completed',
+    '',
   ],
+  'a tool call clears the unfinished count': [{}, [BLANK, ANNOUNCED, CALL, BLANK, ANNOUNCED, ANSWER], 'completed'],
+  'long reasoning alone is continued twice too': [{}, times(3, STALL), 'completed', 'continued continued unfinished'],
+  "an unfinished reply past the turn's cap": [{ maxContinuationsPerTurn: 0 }, [BLANK], 'completed', 'unfinished'],
+  'unfinished off': [FINISHED, [ANNOUNCED], 'completed', ''],
+  'autoContinue off, for an unfinished reply': [{ dsml: { autoContinue: false } }, [BLANK], 'completed', 'passed'],
+  'mode cut still continues an unfinished reply': [{ mode: 'cut' }, [ANNOUNCED, ANSWER], 'completed', 'continued'],
+  'mode observe, for an unfinished reply': [{ mode: 'observe' }, [ANNOUNCED], 'completed', 'observed'],
+  'toolCalls off': [{ toolCalls: { enabled: false } }, [NOT_JSON, ANSWER], 'completed', ''],
+  'thinkingTags off': [{ dsml: { thinkingTags: false } }, [`<thinking>Hm. ${ANSWER}`], 'completed'],
+  'a question stands': [{}, ['Shall I edit the config file now?'], 'completed', ''],
   'each failed request has its own retries': [{}, [...times(5, TIMEOUT), CALL, ...times(6, TIMEOUT)], 'TIMEOUT'],
   'neverCodes outranks retryCodes': [{ dsml: { neverCodes: ['TIMEOUT'] } }, [TIMEOUT], 'TIMEOUT', ''],
   'a code of the user': [{ dsml: { retryCodes: ['HTTP_418'] } }, [[failure('HTTP_418')], ANSWER], 'completed'],
@@ -110,7 +138,7 @@ for (const [name, [config, script, ending, actions]] of Object.entries(TURNS)) {
 
 test('only output clears the stall count, and short reasoning does not add to it', async (t) => {
   const script = [STALL, STALL, ANSWER, STALL, { reasoning: 'Hm.' }, STALL, STALL, ANSWER]
-  const agent = (await startHost(t)).createAgent(script)
+  const agent = (await startHost(t, FINISHED)).createAgent(script)
   for (let turn = 0; turn < 6; turn++) await agent.run('continue')
   assert.deepEqual(agent.notices, [])
   await agent.run('continue')
@@ -143,7 +171,7 @@ test("the turn's cap starts afresh with each turn", async (t) => {
 
 test('repetition is tolerated until the user speaks, and other repetition is not', async (t) => {
   const [wanted, other] = [REFRAIN, 'We should now go over the whole plan again.\n'].map((line) => line.repeat(12))
-  const agent = (await startHost(t)).createAgent([wanted, other, wanted, wanted, ANSWER])
+  const agent = (await startHost(t, FINISHED)).createAgent([wanted, other, wanted, wanted, ANSWER], { version: 0 })
   await agent.run()
   assert.deepEqual([agent.notices.length, agent.messages.at(-1).content[0].text], [2, wanted])
   await agent.run()
@@ -186,9 +214,46 @@ test('a reloaded plugin undoes the override, but not a value chosen since', asyn
   assert.deepEqual(agent.config, { provider: 'route', model: 'scripted', reasoningEffort: 'high' })
 })
 
-test('the incident of a stop holds the whole block, which the host leaves out of the conversation', async (t) => {
+test('the response at which a turn is stopped keeps its healthy text', async (t) => {
   const host = await startHost(t, { hardStop: 1 })
-  await host.createAgent([LONG + LOOP]).run()
-  const [{ removed, provider, model }] = await host.incidents()
-  assert.deepEqual([removed.slice(0, LONG.length), provider, model], [LONG, 'route', 'scripted'])
+  const agent = host.createAgent([`${LONG}\n${LOOP}`])
+  assert.equal(await agent.run(), 'REPEATER_DETECT')
+  assert.ok(agent.messages.at(-1).content[0].text.startsWith(LONG))
+  const [{ removed, provider, model, turn }] = await host.incidents()
+  assert.deepEqual([removed.startsWith(REFRAIN), provider, model, turn], [true, 'route', 'scripted', 1])
+})
+
+test('when loops keep returning in a session, the error suggests a shorter history', async (t) => {
+  const host = await startHost(t)
+  const agent = host.createAgent([LOOP])
+  const suggestions = []
+  for (const _ of [1, 2]) suggestions.push(await agent.run().then(() => /\/compact/.test(agent.error.message)))
+  assert.deepEqual(suggestions, [false, true])
+})
+
+const STUCK = {
+  'the defaults': [{}, 'REPEATER_DETECT', 'nudged stopped'],
+  'stopAfter: 0': [{ stuck: { stopAfter: 0 } }, 'completed', 'nudged'],
+  'stuck off': [{ stuck: { enabled: false } }, 'completed', ''],
+  'mode cut': [{ mode: 'cut' }, 'REPEATER_DETECT', 'passed stopped'],
+  'mode observe': [{ mode: 'observe' }, 'completed', 'observed observed'],
+}
+for (const [name, [config, ending, actions]] of Object.entries(STUCK)) {
+  test(`28 equal steps under ${name}`, async (t) => {
+    const host = await startHost(t, config)
+    const agent = host.createAgent([...times(28, CALL), ANSWER])
+    agent.toolOutput = () => LONG
+    assert.equal(await agent.run(), ending)
+    assert.equal((await host.incidents()).map(({ action }) => action).join(' '), actions)
+  })
+}
+
+test("equal steps are not counted across the user's message, nor after /guard off", async (t) => {
+  const host = await startHost(t, { stuck: { stopAfter: 4 } })
+  const [spoken, off] = [times(3, CALL, CALL, CALL, ANSWER), [...times(9, CALL), ANSWER]].map((it) =>
+    host.createAgent(it),
+  )
+  spoken.toolOutput = off.toolOutput = () => LONG
+  await host.guard(off, 'off')
+  for (const agent of [spoken, spoken, spoken, off]) assert.equal(await agent.run(), 'completed')
 })

@@ -1,5 +1,5 @@
-// The plugin on cordis 4.0.4, under a small stand-in for the agent loop of DSH 0.1.7 to 0.2.x, which cannot be
-// installed here. It enforces what those hosts are known to refuse.
+// The plugin on cordis 4.0.4, under a small stand-in for DSH's agent loop. It serves where a real host cannot: for
+// thousands of responses, chunks that no adapter sends, and what hosts after 0.2.1 are known to refuse.
 import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
@@ -7,9 +7,16 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import plugin from '../../index.js'
 import { createContext } from '../support/context.mjs'
-import { count } from '../support/samples.mjs'
+import { count, prose } from '../support/samples.mjs'
 import { readIncidents } from '../support/task.mjs'
 import { assemble, assertGrammar, response } from './chunks.mjs'
+
+class LlmError extends Error {
+  constructor(message, code) {
+    super(message)
+    this.failure = { message, code }
+  }
+}
 
 export const userMessage = (text, kind = 'user') => ({
   id: randomUUID(),
@@ -20,7 +27,12 @@ export const userMessage = (text, kind = 'user') => ({
 
 /** Loads the plugin for the test `t`. `incidents()` unloads it, which flushes the log, and reads that. */
 export async function startHost(t, config = {}) {
-  const llm = { resolveModelInfo: async () => ({ reasoning: { efforts: [{ id: 'low' }, { id: 'high' }] } }) }
+  const llm = {
+    async resolveModelInfo(provider) {
+      if (provider !== 'route') throw new LlmError('no such provider', 'NO_ADAPTER')
+      return { reasoning: { efforts: [{ id: 'low' }, { id: 'high' }] } }
+    },
+  }
   const { ctx, home, agents, guard } = createContext(t, { llm })
   const load = (values) => ctx.plugin(plugin, { language: 'en', ...values })
   let fiber = load(config)
@@ -61,6 +73,9 @@ class Agent {
   requests = []
   /** What `assemble` made of each response, and its `chunks`. */
   responses = []
+  /** For each tool call, `'ran'` or why it was denied. */
+  results = []
+  toolOutput = () => prose(200, 1 + this.results.length)
   config = { provider: 'route', model: 'scripted' }
   #ctx
   #script
@@ -97,7 +112,12 @@ class Agent {
       const stepEnding = await this.#step(position)
       if (stepEnding?.code) return stepEnding.code
       if (ending !== 'max-tokens') ending = stepEnding
-      if (ending && this.inbox.nextStep.length === 0) await this.#ctx.serial('agent/turn-stopping', position)
+      try {
+        if (ending && this.inbox.nextStep.length === 0) await this.#ctx.serial('agent/turn-stopping', position)
+      } catch (error) {
+        this.error = error
+        return error.failure.code
+      }
     } while (!ending || this.inbox.nextStep.length > 0)
     return ending
   }
@@ -107,9 +127,12 @@ class Agent {
     const { config, messages, session } = this
     const base = { ...config, messages: [...messages], tools: [{ name: 'read' }], sessionId: session.header.id }
     const request = Object.freeze({ ...base, signal: this.#signal, ...fields })
-    this.requests.push(request)
-    return this.#ctx.waterfall('llm/stream', request, async function* () {
+    async function* adapter() {
       yield* source
+    }
+    return this.#ctx.waterfall('llm/stream', request, () => {
+      this.requests.push(request)
+      return adapter()
     })
   }
 
@@ -131,7 +154,17 @@ class Agent {
     }
     this.messages.push({ role: 'assistant', content, source: { kind: 'model' } })
     if (reason.kind === 'max-tokens') return 'max-tokens'
-    return content.some(({ type }) => type === 'tool-call') ? undefined : 'completed'
+    const calls = content.filter(({ type }) => type === 'tool-call')
+    for (const call of calls) await this.#runTool(call)
+    return calls.length > 0 ? undefined : 'completed'
+  }
+
+  async #runTool({ id: callId, name, arguments: args }) {
+    const execution = { agent: this, callId, name, arguments: args }
+    const { reason } = await this.#ctx.waterfall('tools/pre-execute', execution, async () => ({ kind: 'allow' }))
+    this.results.push(reason ?? 'ran')
+    const content = [{ type: 'text', text: reason ?? this.toolOutput() }]
+    this.#ctx.emit('tools/result', execution, { isError: reason !== undefined, content })
   }
 
   #nextReply() {

@@ -1,7 +1,7 @@
 // What the host gets for one response, in the shapes that adapters and other plugins can produce.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { StreamGuard } from '../../index.js'
+import { native } from '../../lib/native.js'
 import { ANSWER, CLOSERS, count, INTRO, LEAK, LOOP, prose, REFRAIN } from '../support/samples.mjs'
 import { assemble, assertGrammar, block, callBlock, deltas, end, finish, response, start, USAGE } from './chunks.mjs'
 import { collect, startHost } from './stand-in.mjs'
@@ -83,18 +83,6 @@ test('a loop that shows only at the end of its block costs neither usage nor the
   assert.ok(chunks.includes(USAGE))
 })
 
-test('a loop in text that was held to the end is found', async (t) => {
-  const finishing = StreamGuard.prototype.finish
-  const pushing = StreamGuard.prototype.push
-  t.mock.method(StreamGuard.prototype, 'push', () => '')
-  t.mock.method(StreamGuard.prototype, 'finish', function (kind) {
-    const tail = pushing.call(this, LOOP, kind)
-    return { ...finishing.call(this, kind), tail }
-  })
-  const { content, live } = await guarded(t, response({ text: LOOP }), { marker: false })
-  assert.deepEqual([content[0].text, live], [INTRO + REFRAIN, INTRO + REFRAIN])
-})
-
 test('a block that is never closed keeps its held text and loses its markup', async (t) => {
   const { content } = await guarded(t, [start(0, 'text'), ...deltas(0, 'text', 'One.</｜DSML｜invoke> Two <')])
   assert.deepEqual(content, [{ type: 'text', text: 'One. Two <' }])
@@ -123,13 +111,13 @@ test('without a marker, a message that would be empty still gets one line', asyn
   }
 })
 
-test('the replay state follows the blocks that are dropped and added', async (t) => {
+test('the replay state follows the blocks that are dropped, added and edited', async (t) => {
   const signed = (type) => ({ type, sig: 's' })
   const cases = [
     [{ reasoning: 'Go.', text: ANSWER + CLOSERS }, [signed('reasoning'), signed('text')]],
     [{ reasoning: 'Go.', text: LEAK, call: true }, [signed('reasoning'), signed('tool-call')]],
     [{ reasoning: 'Go.', text: LEAK }, [signed('reasoning'), { type: 'tool-call' }]],
-    [{ reasoning: `Go.${CLOSERS}` }, [signed('reasoning'), { type: 'text' }]],
+    [{ reasoning: `Go.${CLOSERS}` }, [{ type: 'reasoning' }, { type: 'text' }]],
   ]
   for (const [reply, blocks] of cases) {
     const { replayState, content } = await guarded(t, response(reply), { dsml: { recover: true } })
@@ -150,13 +138,15 @@ test('mode observe passes every chunk as it is, and records each finding', async
 for (const [method, healthyCalls] of [
   ['push', 0],
   ['push', 3],
-  ['finish', 0],
+  ['close', 0],
+  ['end', 0],
 ]) {
   test(`when ${method} throws after ${healthyCalls} calls, the text passes whole`, async (t) => {
     const report = t.mock.method(console, 'error', () => {})
-    const original = StreamGuard.prototype[method]
+    const owner = method === 'push' ? native() : native().Response.prototype
+    const original = owner[method]
     let calls = 0
-    t.mock.method(StreamGuard.prototype, method, function (...args) {
+    t.mock.method(owner, method, function (...args) {
       if (calls++ >= healthyCalls) throw new Error('fault')
       return original.apply(this, args)
     })
@@ -167,3 +157,27 @@ for (const [method, healthyCalls] of [
     assert.equal(report.mock.callCount(), 2)
   })
 }
+
+test('/guard off in mid-answer lets that answer through', async (t) => {
+  const host = await startHost(t)
+  const agent = host.createAgent([])
+  async function* source() {
+    yield* [start(0, 'text'), ...deltas(0, 'text', INTRO)]
+    await host.guard(agent, 'off')
+    yield* [...deltas(0, 'text', REFRAIN.repeat(300)), end(0, 'text', LOOP), finish()]
+  }
+  const { content, live } = assemble(await collect(agent.stream(source())))
+  assert.deepEqual([content[0].text, live], [LOOP, LOOP])
+})
+
+test('a loop beside a call that stays open is spared for a while, and then stopped without running it', async (t) => {
+  const open = callBlock(0, 'write', '{"content":"a').slice(0, 2)
+  const rest = { ...open[1], argumentsDelta: '"}' }
+  const brief = await guarded(t, [...open, ...block(1, 'text', LOOP), rest, finish('tool-calls')])
+  assert.deepEqual([brief.content[0].arguments, brief.content[1].text], ['{"content":"a"}', LOOP])
+
+  const agent = (await startHost(t)).createAgent([[...open, ...block(1, 'text', LOOP + REFRAIN.repeat(600))], ANSWER])
+  await agent.run()
+  assert.equal(count(agent.responses[0].content[1].text, REFRAIN), 1)
+  assert.match(agent.results[0], /did not run/)
+})
