@@ -1,4 +1,5 @@
 // Checks each step and hands it to the native side. `session-guard.d.ts` documents the class.
+const { toJson } = require('./core/options.js')
 const { native } = require('./native.js')
 
 /** @import { Addon } from './addon' */
@@ -26,22 +27,13 @@ function checkCall(call, index) {
   return { name, arguments: args, result, isError }
 }
 
-/**
- * JSON would drop or blank a value such as `NaN`; as a string it reaches the check, which names the option.
- * @type {(key: string, value: unknown) => unknown}
- */
-const keepMistakes = (_key, value) =>
-  ['undefined', 'object', 'boolean'].includes(typeof value) || Number.isFinite(value)
-    ? value
-    : String(value).toWellFormed()
-
 class SessionGuard {
   #steps
 
   /** @param {object} [options] */
   constructor(options) {
     const { Steps } = /** @type {Addon & StepsAddon} */ (native())
-    this.#steps = new Steps(JSON.stringify(options ?? {}, keepMistakes))
+    this.#steps = new Steps(toJson(options ?? {}))
   }
 
   /** @param {Step} step */

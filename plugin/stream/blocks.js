@@ -111,7 +111,7 @@ class TextBlock extends HeldBlock {
     const given = this.heldEnd?.block
     const original = given && 'text' in given ? given.text : this.part.arrived
     let text = stored?.text ?? closed?.kept ?? original
-    const isEmptied = this.type === 'text' && isBlank(text) && (text !== original || verdict !== undefined)
+    const isEmptied = this.type === 'text' && isBlank(text) && (text !== original || Boolean(verdict?.incidents.length))
     if (isEmptied && !this.message.blocks.has(this.index)) return false
     if (isEmptied) text = verdict?.added ?? verdict?.placeholder ?? text
     this.reveal()

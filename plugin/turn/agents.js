@@ -186,11 +186,9 @@ const freshSession = () => ({ session: new (native().Session)(), heard: { count:
  */
 function hearRequest(state, { system, messages }) {
   const { session, heard } = state
-  const hasGrown = system === heard.system && messages[heard.count - 1]?.id === heard.last
-  if (!hasGrown) {
-    session.forgetHeard()
-    session.hear(system ?? '', true)
-  }
+  const hasGrown = messages[heard.count - 1]?.id === heard.last
+  if (!hasGrown) session.forgetHeard()
+  if (system && !(hasGrown && system === heard.system)) session.hear(system, true)
   for (const message of messages.slice(hasGrown ? heard.count : 0)) {
     if (message.role !== 'assistant') session.hear(host.textOf(message.content), !host.isToolResult(message))
   }

@@ -142,15 +142,11 @@ impl Response {
             |response| match response.close(part as usize, stored.as_deref()) {
                 SettledPart::Text(text) => {
                     let block = &text.block;
-                    let has_news = text.is_changed()
-                        || !block.rest.is_empty()
-                        || !block.report.removed.is_empty()
-                        || (awaits_rest && block.kind == Kind::Text);
+                    let may_change = text.is_changed() || (awaits_rest && block.kind == Kind::Text);
+                    let has_news =
+                        may_change || !block.rest.is_empty() || !block.report.removed.is_empty();
                     has_news.then(|| Closed {
-                        block: Some(ClosedBlock::of(
-                            block,
-                            awaits_rest && block.kind == Kind::Text,
-                        )),
+                        block: Some(ClosedBlock::of(block, may_change)),
                         thought: text
                             .thought
                             .as_ref()
@@ -222,12 +218,11 @@ impl Drop for Response {
 }
 
 impl ClosedBlock {
-    /// `may_change` says that the verdict can change a block that is as it came.
-    fn of(block: &Settled, may_change: bool) -> Self {
+    fn of(block: &Settled, is_changed: bool) -> Self {
         Self {
             rest: block.rest.clone().into(),
             kept: block.kept().into(),
-            is_changed: may_change || block.is_changed(),
+            is_changed,
             found: block
                 .first_loop
                 .clone()

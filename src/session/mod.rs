@@ -102,8 +102,10 @@ impl Session {
         self.asks_for_thinking |= instructs && thinking::is_named_in(text);
     }
 
-    /// For when the history has been replaced, and is about to be heard again.
+    /// For when the history has been compacted, and is about to be heard again. The model has then lost what it
+    /// read, so reading that again is progress.
     pub fn forget_heard(&mut self) {
+        self.steps.reset();
         (self.discussed, self.asks_for_thinking) = Default::default();
     }
 
