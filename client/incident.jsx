@@ -1,6 +1,6 @@
 // One incident, in the chat or on the plugin's page. It opens to say why, and to show the text, always as text.
 import React, { useCallback, useState } from 'react'
-import { familyOf, wasLeftInPlace } from '../plugin/incidents/vocabulary.js'
+import { actionOf, familyOf, wasLeftInPlace } from '../plugin/incidents/vocabulary.js'
 import { useAnswer } from './state.mjs'
 import { counted, isKnown } from './words/index.mjs'
 
@@ -13,7 +13,8 @@ function RemovedText({ incident, call, t }) {
   const { value: text, error } = useAnswer(
     useCallback(() => call('text', { time, session, rule, removedChars }), [call, time, session, rule, removedChars]),
   )
-  const label = counted(t, wasLeftInPlace(incident) ? 'text.found' : 'text.removed', removedChars)
+  const fate = wasLeftInPlace(incident) ? 'found' : incident.action
+  const label = counted(t, isKnown(`text.${fate}`) ? `text.${fate}` : 'text.removed', removedChars)
   return (
     <>
       <p>{label}</p>
@@ -42,7 +43,8 @@ function explain({ rule }, t) {
  */
 export function Incident({ incident, startsOpen = false, aside, call, t, children }) {
   const [open, setOpen] = useState(startsOpen)
-  const { rule, action, kind, root, sample, attempt, attempts, removedChars } = incident
+  const { rule, kind, root, sample, attempt, attempts, removedChars } = incident
+  const action = actionOf(incident)
   const { title, why } = explain(incident, t)
   const facts = [
     isKnown(`action.${action}`) ? t(`action.${action}`) : action,

@@ -1,17 +1,18 @@
 // Generated from client/ by `node scripts/generate.mjs`. Do not edit.
 window.__ModuleLoader__.load({id:'dsh-stream-guard',factory(require){const module={};
 "use strict";var tt=Object.create;var B=Object.defineProperty;var nt=Object.getOwnPropertyDescriptor;var ot=Object.getOwnPropertyNames;var at=Object.getPrototypeOf,rt=Object.prototype.hasOwnProperty;var be=(e,n)=>()=>{try{return n||e((n={exports:{}}).exports,n),n.exports}catch(t){throw n=0,t}},st=(e,n)=>{for(var t in n)B(e,t,{get:n[t],enumerable:!0})},ye=(e,n,t,o)=>{
-if(n&&typeof n=="object"||typeof n=="function")for(let a of ot(n))!rt.call(e,a)&&a!==t&&B(e,a,{get:()=>n[a],enumerable:!(o=nt(n,a))||o.enumerable});return e};var v=(e,n,t)=>(t=e!=null?tt(at(e)):{},ye(n||!e||!e.__esModule?B(t,"default",{value:e,enumerable:!0}):t,e)),it=e=>ye(B({},"__esModule",{value:!0}),e);var $=be((Yt,Ne)=>{"use strict";var xe=["loop","leak","unfinished","call","error","other"],ke={loop:["cycle","phrase-pool","counter","drift","near-duplicate","w\
+if(n&&typeof n=="object"||typeof n=="function")for(let a of ot(n))!rt.call(e,a)&&a!==t&&B(e,a,{get:()=>n[a],enumerable:!(o=nt(n,a))||o.enumerable});return e};var v=(e,n,t)=>(t=e!=null?tt(at(e)):{},ye(n||!e||!e.__esModule?B(t,"default",{value:e,enumerable:!0}):t,e)),it=e=>ye(B({},"__esModule",{value:!0}),e);var P=be((Xt,Te)=>{"use strict";var xe=["loop","leak","unfinished","call","error","other"],ke={loop:["cycle","phrase-pool","counter","drift","near-duplicate","w\
 ord-salad","markup-flood"],leak:["dsml","thinking-tags"],unfinished:["blank","announced","token-limit","stall","stuck"],call:["arguments","call-flood","call-not\
 -json"],error:["error"],other:["summary","title","guard-failure"]},Se=e=>e.split(":")[0],ut=e=>xe.find(n=>ke[n].includes(Se(e)))??"other",ct=({leftInPlace:e,action:n})=>!!e||
-["observed","passed"].includes(n),pt={observed:"observed",cut:"cut",resumed:"cut and resumed",stopped:"turn stopped",removed:"markup removed",continued:"continu\
-ed",recovered:"call recovered",retried:"retried",nudged:"nudged",passed:"let through",refused:"call refused",moved:"moved to reasoning",unfinished:"left unfinis\
-hed",redone:"asked for again"},mt={observed:"仅记录",cut:"已切断",resumed:"已切断并续跑",stopped:"已终止回合",removed:"已清除标记",continued:"\
-已续跑",recovered:"已恢复调用",retried:"已重试",nudged:"已提醒",passed:"已放行",refused:"已拦下调用",moved:"已移入思考",unfinished:"未\
-能完成",redone:"已重新生成"},gt={en:pt,zh:mt};Ne.exports={ACTIONS:gt,FAMILIES:ke,KINDS:xe,familyOf:Se,kindOf:ut,wasLeftInPlace:ct}});var _e=be((kn,ze)=>{"use strict";var xt={en:{off:"The guard is off until this is corrected.",skipped:"The guard runs without that file until it is corrected and\
+["observed","passed"].includes(n),pt=({rule:e,action:n})=>n==="stopped"&&/^(summary|title):/.test(e)?"discarded":n,mt={observed:"observed",cut:"cut",resumed:"cu\
+t and resumed",stopped:"turn stopped",removed:"markup removed",continued:"continued",recovered:"call recovered",retried:"retried",nudged:"nudged",passed:"let th\
+rough",refused:"call refused",moved:"moved to reasoning",unfinished:"left unfinished",redone:"asked for again",discarded:"discarded"},gt={observed:"仅记录",cut:"\
+已切断",resumed:"已切断并续跑",stopped:"已终止回合",removed:"已清除标记",continued:"已续跑",recovered:"已恢复调用",retried:"已重试",
+nudged:"已提醒",passed:"已放行",refused:"已拦下调用",moved:"已移入思考",unfinished:"未能完成",redone:"已重新生成",discarded:"已弃用"},
+ht={en:mt,zh:gt};Te.exports={ACTIONS:ht,FAMILIES:ke,KINDS:xe,actionOf:pt,familyOf:Se,kindOf:ut,wasLeftInPlace:ct}});var _e=be((Sn,ze)=>{"use strict";var kt={en:{off:"The guard is off until this is corrected.",skipped:"The guard runs without that file until it is corrected and\
  DSH is restarted.",replaced:"The guard runs with that option's default until this is corrected."},zh:{off:"修正之前，守卫不会工作。",skipped:"修正并重启\
- DSH 之前，守卫不使用该文件中的设置。",replaced:"修正之前，守卫使用该项的默认值。"}};function kt({file:e,message:n,stopsGuard:t,
-skipsFile:o},a){let{off:r,skipped:i,replaced:s}=xt[a];return t?`${e}: ${n}. ${r}`:`${e}: ${n}. ${o?i:s}`}ze.exports={describeFault:kt}});var Vt={};st(Vt,{apply:()=>Kt,inject:()=>qt,name:()=>C});module.exports=it(Vt);var ve=`.dsg-activity {
+ DSH 之前，守卫不使用该文件中的设置。",replaced:"修正之前，守卫使用该项的默认值。"}};function St({file:e,message:n,stopsGuard:t,
+skipsFile:o},a){let{off:r,skipped:i,replaced:s}=kt[a];return t?`${e}: ${n}. ${r}`:`${e}: ${n}. ${o?i:s}`}ze.exports={describeFault:St}});var Gt={};st(Gt,{apply:()=>Vt,inject:()=>Ut,name:()=>E});module.exports=it(Gt);var ve=`.dsg-activity {
   display: grid;
   grid-template-columns: minmax(0, 1fr);
   gap: 8px;
@@ -311,9 +312,9 @@ textarea.dsg-input {
   background: var(--ink);
   color: var(--paper);
 }
-`;var b=v(require("react"));var p=v(require("react"));var h=v(require("react")),_=v($());var D=require("react");function K(e){let n=new Set,t=()=>e;function o(a){return n.add(a),()=>{n.delete(a)}}return{get:t,useValue:()=>(0,D.useSyncExternalStore)(
-o,t),set(a){e=a;for(let r of n)r()}}}function I(e){let[n,t]=(0,D.useState)({});return(0,D.useEffect)(()=>{let o=!0;return e().then(a=>o&&t({value:a}),a=>o&&t({error:a})),
-()=>{o=!1}},[e]),n}var oe=v($(),1);var Te={tag:"en",title:["Stream guard","Cuts loops and leaked DSML markup, then carries on."],enabled:["Guard responses","Type /guard off in a chat to pause it \
+`;var b=v(require("react"));var p=v(require("react"));var h=v(require("react")),L=v(P());var I=require("react");function K(e){let n=new Set,t=()=>e;function o(a){return n.add(a),()=>{n.delete(a)}}return{get:t,useValue:()=>(0,I.useSyncExternalStore)(
+o,t),set(a){e=a;for(let r of n)r()}}}function M(e){let[n,t]=(0,I.useState)({});return(0,I.useEffect)(()=>{let o=!0;return e().then(a=>o&&t({value:a}),a=>o&&t({error:a})),
+()=>{o=!1}},[e]),n}var oe=v(P(),1);var Ne={tag:"en",title:["Stream guard","Cuts loops and leaked DSML markup, then carries on."],enabled:["Guard responses","Type /guard off in a chat to pause it \
 for that session alone."],mode:["Mode","Observe records what it finds and changes nothing."],"repeater.windowSize":["Window (lines)","How many recent lines are \
 compared; at least the threshold."],"repeater.threshold":["Threshold (lines)","How many near-duplicate lines make a loop."],"repeater.similarity":["Similarity (\
 %)","The share of characters that duplicates have in common."],hardStop:["Hard stop","End the turn at this many loops in a session; 0 is off."],maxConsecutiveRescues:[
@@ -354,26 +355,28 @@ s","kind.error":"Failed requests","kind.other":"Other",did:"Stream guard: {deeds
 markup|removed leaked markup {count} times","did.lostCall":"asked again for {count} lost call|asked again for {count} lost calls","did.continued":"continued {co\
 unt} unfinished reply|continued {count} unfinished replies","did.recovered":"ran {count} leaked call|ran {count} leaked calls","did.refused":"refused {count} ca\
 ll|refused {count} calls","did.nudged":"nudged the model|nudged the model {count} times","did.retried":"retried a failed request|retried a failed request {count\
-} times","did.moved":"moved thinking out of the answer|moved thinking out of {count} answers","did.redone":"asked for a summary again|asked for a summary again \
-{count} times","did.observed":"found {count} problem and changed nothing|found {count} problems and changed nothing","did.passed":"let {count} problem through|l\
-et {count} problems through","did.stopped":"stopped this turn","did.unfinished":"the model did not finish this reply","did.subagentEnded":"{count} subagent did \
-not finish|{count} subagents did not finish",dispute:"This was not a loop","dispute.done":"This repetition is let through for the rest of the session. Ask again\
- to get all of it.","dispute.undo":"Undo",retry:"The request failed ({code}). Stream guard is trying again: {attempt}/{attempts}","retry.wait":"· in {seconds} s",
-inReasoning:"in reasoning",inSubagent:"in a subagent","text.removed":"Removed {count} character:|Removed {count} characters:","text.found":"Found {count} charac\
-ter, and left it in place:|Found {count} characters, and left them in place:","text.more":"… and {count} more character.|… and {count} more characters.","te\
-xt.gone":"The text is no longer in the log.","rule.cycle":["Loop","The same text came again and again."],"rule.phrase-pool":["Loop","A few filler phrases kept t\
-aking turns."],"rule.counter":["Loop","The same words kept coming, with only a number counting on."],"rule.drift":["Loop","The text kept rewording itself and sa\
-id nothing new."],"rule.near-duplicate":["Loop","Nearly the same line came many times."],"rule.word-salad":["Word salad","The text fell apart into unrelated wor\
-ds."],"rule.markup-flood":["Flood of markup","Tool-call tags kept coming, with no answer."],"rule.dsml":["Leaked markup","Markup that is meant for DSH came out \
-in the text."],"rule.dsml:invoke-block":["Leaked call","The model wrote a tool call as text, where DSH does not run it."],"rule.dsml:truncated":["Leaked call","\
-The text ended in the middle of a tool call."],"rule.dsml:tail-close":["Leaked markup","The text ended in the closing tags of a tool call."],"rule.thinking-tags":[
-"Thinking in the answer","The answer began with a block of thinking."],"rule.blank":["Blank reply","The reply had no answer and no tool call."],"rule.announced":[
-"Action only announced","The model said what it would do, and stopped."],"rule.token-limit":["Token limit","The reply was cut off by the limit on its length."],
-"rule.stall":["Only reasoning","Several replies in a row held reasoning and nothing else."],"rule.stuck":["Stuck","Step after step brought nothing new."],"rule.\
-arguments":["Broken tool call","Its arguments looped, or ended in leaked markup."],"rule.call-flood":["Flood of tool calls","One reply kept making the same call\
-s."],"rule.call-not-json":["Broken tool call","Its arguments were not valid JSON."],"rule.summary":["Faulty summary","A summary that was to replace the history \
-looped, or held markup."],"rule.title":["Faulty title","The session's title looped, or held markup."],"rule.error":["Failed request ({detail})","The request fai\
-led, and DSH was not going to send it again."],"rule.guard-failure":["Fault in the guard","The guard itself failed, so the reply went through as it was."]};var Ce={tag:"zh",title:["输出守卫","切断复读循环，清除泄漏的 DSML 标记，并让回合继续。"],enabled:["启用守卫","在对话中输入 /guard off，可只\
+} times","did.moved":"moved thinking out of the answer|moved thinking out of {count} answers","did.redone":"asked again for a summary or title|asked again for a\
+ summary or title {count} times","did.discarded":"discarded a faulty summary or title|discarded {count} faulty summaries or titles","did.observed":"found {count\
+} problem and changed nothing|found {count} problems and changed nothing","did.passed":"let {count} problem through|let {count} problems through","did.stopped":"\
+stopped this turn","did.unfinished":"the model did not finish this reply","did.subagentEnded":"{count} subagent did not finish|{count} subagents did not finish",
+dispute:"This was not a loop","dispute.done":"This repetition is let through for the rest of the session. Ask again to get all of it.","dispute.undo":"Undo",retry:"\
+The request failed ({code}). Stream guard is trying again: {attempt}/{attempts}","retry.wait":"· in {seconds} s",inReasoning:"in reasoning",inSubagent:"in a su\
+bagent","text.removed":"Removed {count} character:|Removed {count} characters:","text.found":"Found {count} character, and left it in place:|Found {count} chara\
+cters, and left them in place:","text.moved":"Moved {count} character:|Moved {count} characters:","text.refused":"What did not run:","text.more":"… and {count} \
+more character.|… and {count} more characters.","text.gone":"The text is no longer in the log.","rule.cycle":["Loop","The same text came again and again."],"r\
+ule.phrase-pool":["Loop","A few filler phrases kept taking turns."],"rule.counter":["Loop","The same words kept coming, with only a number counting on."],"rule.\
+drift":["Loop","The text kept rewording itself and said nothing new."],"rule.near-duplicate":["Loop","Nearly the same line came many times."],"rule.word-salad":[
+"Word salad","The text fell apart into unrelated words."],"rule.markup-flood":["Flood of markup","Tool-call tags kept coming, with no answer."],"rule.dsml":["Le\
+aked markup","Markup that is meant for DSH came out in the text."],"rule.dsml:invoke-block":["Leaked call","The model wrote a tool call as text, where DSH does \
+not run it."],"rule.dsml:truncated":["Leaked call","The text ended in the middle of a tool call."],"rule.dsml:tail-close":["Leaked markup","The text ended in th\
+e closing tags of a tool call."],"rule.thinking-tags":["Thinking in the answer","The answer began with a block of thinking."],"rule.blank":["Blank reply","The r\
+eply had no answer and no tool call."],"rule.announced":["Action only announced","The model said what it would do, and stopped."],"rule.token-limit":["Token lim\
+it","The reply was cut off by the limit on its length."],"rule.stall":["Only reasoning","Several replies in a row held reasoning and nothing else."],"rule.stuck":[
+"Stuck","Step after step brought nothing new."],"rule.arguments":["Broken tool call","Its arguments kept repeating themselves."],"rule.arguments:closers":["Brok\
+en tool call","One of its values ended in leaked closing tags."],"rule.call-flood":["Flood of tool calls","One reply kept making the same calls."],"rule.call-no\
+t-json":["Broken tool call","Its arguments were not valid JSON."],"rule.summary":["Faulty summary","A summary that was to replace the history looped, or held ma\
+rkup."],"rule.title":["Faulty title","The session's title looped, or held markup."],"rule.error":["Failed request ({detail})","The request failed, and DSH was n\
+ot going to send it again."],"rule.guard-failure":["Fault in the guard","The guard itself failed, so the reply went through as it was."]};var Ce={tag:"zh",title:["输出守卫","切断复读循环，清除泄漏的 DSML 标记，并让回合继续。"],enabled:["启用守卫","在对话中输入 /guard off，可只\
 在该会话暂停。"],mode:["模式","“仅观察”只记录发现，不作任何改动。"],"repeater.windowSize":["检测窗口（行）","比较最近多少行；小于触发阈值时\
 按阈值计。"],"repeater.threshold":["触发阈值（行）","出现多少行近似重复即算循环。"],"repeater.similarity":["相似度（%）","两行共有的字符\
 达到此比例即算重复。"],hardStop:["硬停次数","同一会话出现这么多次循环即终止回合；0 为关闭。"],maxConsecutiveRescues:["连续救援上限",
@@ -411,12 +414,13 @@ dels":"按模型","activity.latest":"最近的事件","activity.file":"事件日
 "kind.error":"失败的请求","kind.other":"其他",did:"输出守卫：{deeds}","did.cut":"切断 {count} 处循环","did.removed":"清除 {count} 处泄漏的标记",
 "did.lostCall":"要求重发 {count} 次丢失的调用","did.continued":"续跑 {count} 次没说完的回复","did.recovered":"执行 {count} 次泄漏的调用",
 "did.refused":"拦下 {count} 次调用","did.nudged":"提醒模型 {count} 次","did.retried":"重试失败的请求 {count} 次","did.moved":"把 {count} 处思考移出正\
-文","did.redone":"重新生成摘要 {count} 次","did.observed":"发现 {count} 处问题，未作改动","did.passed":"放行 {count} 处问题","did.stopped":"\
-终止了本回合","did.unfinished":"模型没有完成这次回复","did.subagentEnded":"{count} 个子代理未能完成",dispute:"这不是循环","dispute.\
-done":"本会话此后会放行这段重复。再问一次即可得到完整内容。","dispute.undo":"撤销",retry:"请求失败（{code}）。输出守卫正在重试：{attempt}/{attempts}",
-"retry.wait":"· {seconds} 秒后",inReasoning:"位于思考",inSubagent:"位于子代理","text.removed":"删除了 {count} 个字符：","text.found":"发现 {cou\
-nt} 个字符，未作改动：","text.more":"……其后还有 {count} 个字符。","text.gone":"这段文字已不在日志中。","rule.cycle":["循环","同\
-一段文字一遍又一遍地出现。"],"rule.phrase-pool":["循环","几句空话反复轮转。"],"rule.counter":["循环","同样的话不断出现，只有数字在递增。"],
+文","did.redone":"重新生成摘要或标题 {count} 次","did.discarded":"弃用 {count} 份有问题的摘要或标题","did.observed":"发现 {count} 处问题，未作改动",
+"did.passed":"放行 {count} 处问题","did.stopped":"终止了本回合","did.unfinished":"模型没有完成这次回复","did.subagentEnded":"{count} 个子代理未能\
+完成",dispute:"这不是循环","dispute.done":"本会话此后会放行这段重复。再问一次即可得到完整内容。","dispute.undo":"撤销",retry:"\
+请求失败（{code}）。输出守卫正在重试：{attempt}/{attempts}","retry.wait":"· {seconds} 秒后",inReasoning:"位于思考",inSubagent:"位于子代理",
+"text.removed":"删除了 {count} 个字符：","text.found":"发现 {count} 个字符，未作改动：","text.moved":"移走了 {count} 个字符：","text.re\
+fused":"未执行的内容：","text.more":"……其后还有 {count} 个字符。","text.gone":"这段文字已不在日志中。","rule.cycle":["循环","同一段\
+文字一遍又一遍地出现。"],"rule.phrase-pool":["循环","几句空话反复轮转。"],"rule.counter":["循环","同样的话不断出现，只有数字在递增。"],
 "rule.drift":["循环","文字不断换着说法重复，没有新内容。"],"rule.near-duplicate":["循环","几乎相同的行出现了很多次。"],"rule.w\
 ord-salad":["胡言乱语","文字散成了互不相干的词。"],"rule.markup-flood":["标记泛滥","工具调用的标签不断涌出，却没有正文。"],
 "rule.dsml":["泄漏的标记","本应交给 DSH 的标记混进了文字。"],"rule.dsml:invoke-block":["泄漏的调用","模型把工具调用写成了文字，DSH 不会执行它。"],
@@ -424,45 +428,45 @@ ord-salad":["胡言乱语","文字散成了互不相干的词。"],"rule.markup-
 "rule.thinking-tags":["混入正文的思考","正文以一段思考开头。"],"rule.blank":["空白回复","回复里既没有正文，也没有工具调用。"],
 "rule.announced":["只说不做","模型说了要做什么，然后就停下了。"],"rule.token-limit":["达到输出上限","回复因长度上限而中断。"],
 "rule.stall":["只思考不产出","连续几次回复都只有思考。"],"rule.stuck":["原地打转","一步接一步，却没有任何新进展。"],"rule.a\
-rguments":["损坏的工具调用","它的参数陷入循环，或以泄漏的标记结尾。"],"rule.call-flood":["工具调用泛滥","一次回复里不断发出相同的调用。"],
-"rule.call-not-json":["损坏的工具调用","它的参数不是有效的 JSON。"],"rule.summary":["有问题的摘要","用来替换历史记录的摘要陷入循环，或夹带标记。"],
-"rule.title":["有问题的标题","会话标题陷入循环，或夹带标记。"],"rule.error":["请求失败（{detail}）","请求失败了，而 DSH 不会再重发。"],
-"rule.guard-failure":["守卫自身出错","守卫出错了，回复已原样放行。"]};function Ee(e,n){let t=Object.entries(e).flatMap(([o,a])=>[a].flat().map((r,i)=>[i===0?o:`${o}.hint`,r]));return Object.fromEntries([...t,...Object.entries(n).map(
-([o,a])=>[`action.${o}`,a])])}var ae={en:Ee(Te,oe.ACTIONS.en),zh:Ee(Ce,oe.ACTIONS.zh)},z=e=>Object.hasOwn(ae.en,e);function O(e,n,t){let[o,a=o]=e(n,{count:t.toLocaleString(
-e("tag"))}).split("|");return t===1?o:a}function ht({incident:e,call:n,t}){let{time:o,session:a,rule:r,removedChars:i}=e,{value:s,error:d}=I((0,h.useCallback)(()=>n("text",{time:o,session:a,rule:r,removedChars:i}),
-[n,o,a,r,i])),u=O(t,(0,_.wasLeftInPlace)(e)?"text.found":"text.removed",i);return h.default.createElement(h.default.Fragment,null,h.default.createElement("p",null,
-u),d&&h.default.createElement("p",{className:"dsg-alarm"},t("unreachable",{reason:d.message})),s===null&&h.default.createElement("p",null,t("text.gone")),s&&h.default.
-createElement("pre",{tabIndex:0},s),s&&s.length<i&&h.default.createElement("p",null,O(t,"text.more",i-s.length)))}function ft({rule:e},n){let t=[`rule.${e}`,`ru\
-le.${(0,_.familyOf)(e)}`].find(z);if(!t)return{title:e};let o=e.slice((0,_.familyOf)(e).length+1);return{title:n(t,{detail:o}),why:n(`${t}.hint`,{detail:o})}}function V({
-incident:e,startsOpen:n=!1,aside:t,call:o,t:a,children:r}){let[i,s]=(0,h.useState)(n),{rule:d,action:u,kind:l,root:f,sample:c,attempt:m,attempts:T,removedChars:E}=e,
-{title:A,why:N}=ft(e,a),j=[z(`action.${u}`)?a(`action.${u}`):u,m&&T&&`${m}/${T}`,l==="reasoning"&&a("inReasoning"),f&&a("inSubagent")];return h.default.createElement(
-"details",{className:"dsg-incident",open:i,onToggle:ne=>s(ne.currentTarget.open)},h.default.createElement("summary",{className:"dsg-fold"},h.default.createElement(
-"span",null,h.default.createElement("b",null,A)," ",j.filter(Boolean).join(" · ")),t&&h.default.createElement("span",{className:"dsg-aside"},t)),i&&h.default.createElement(
-"div",{className:"dsg-incident-body"},h.default.createElement("p",null,N," ",h.default.createElement("code",null,d)),c&&!E&&h.default.createElement("pre",null,c),
-E>0&&h.default.createElement(ht,{incident:e,call:o,t:a}),r))}var x=v(require("react"));var G=v($(),1),Oe=30;function re(e=new Date){let n=(t,o)=>new Date(e.getFullYear(),e.getMonth(),e.getDate()-Oe+1+o).getTime();return Array.from({length:Oe+1},n)}
-function M(...e){let n=e.flatMap(a=>Object.entries(a)),t=a=>a.reduce((r,[,i])=>r+i,0);return{kinds:G.KINDS.map(a=>({kind:a,count:t(n.filter(([r])=>(0,G.kindOf)(
+rguments":["损坏的工具调用","它的参数不断重复。"],"rule.arguments:closers":["损坏的工具调用","它的某个参数以泄漏的闭合标签结尾。"],
+"rule.call-flood":["工具调用泛滥","一次回复里不断发出相同的调用。"],"rule.call-not-json":["损坏的工具调用","它的参数不是有效的 JSON。"],
+"rule.summary":["有问题的摘要","用来替换历史记录的摘要陷入循环，或夹带标记。"],"rule.title":["有问题的标题","会话标题陷入循环，或夹带标记。"],
+"rule.error":["请求失败（{detail}）","请求失败了，而 DSH 不会再重发。"],"rule.guard-failure":["守卫自身出错","守卫出错了，回复已原样放行。"]};function Ee(e,n){let t=Object.entries(e).flatMap(([o,a])=>[a].flat().map((r,i)=>[i===0?o:`${o}.hint`,r]));return Object.fromEntries([...t,...Object.entries(n).map(
+([o,a])=>[`action.${o}`,a])])}var ae={en:Ee(Ne,oe.ACTIONS.en),zh:Ee(Ce,oe.ACTIONS.zh)},H=e=>Object.hasOwn(ae.en,e);function O(e,n,t){let[o,a=o]=e(n,{count:t.toLocaleString(
+e("tag"))}).split("|");return t===1?o:a}function ft({incident:e,call:n,t}){let{time:o,session:a,rule:r,removedChars:i}=e,{value:s,error:d}=M((0,h.useCallback)(()=>n("text",{time:o,session:a,rule:r,removedChars:i}),
+[n,o,a,r,i])),u=(0,L.wasLeftInPlace)(e)?"found":e.action,l=O(t,H(`text.${u}`)?`text.${u}`:"text.removed",i);return h.default.createElement(h.default.Fragment,null,
+h.default.createElement("p",null,l),d&&h.default.createElement("p",{className:"dsg-alarm"},t("unreachable",{reason:d.message})),s===null&&h.default.createElement(
+"p",null,t("text.gone")),s&&h.default.createElement("pre",{tabIndex:0},s),s&&s.length<i&&h.default.createElement("p",null,O(t,"text.more",i-s.length)))}function bt({
+rule:e},n){let t=[`rule.${e}`,`rule.${(0,L.familyOf)(e)}`].find(H);if(!t)return{title:e};let o=e.slice((0,L.familyOf)(e).length+1);return{title:n(t,{detail:o}),
+why:n(`${t}.hint`,{detail:o})}}function V({incident:e,startsOpen:n=!1,aside:t,call:o,t:a,children:r}){let[i,s]=(0,h.useState)(n),{rule:d,kind:u,root:l,sample:f,
+attempt:c,attempts:m,removedChars:N}=e,C=(0,L.actionOf)(e),{title:D,why:T}=bt(e,a),_=[H(`action.${C}`)?a(`action.${C}`):C,c&&m&&`${c}/${m}`,u==="reasoning"&&a("\
+inReasoning"),l&&a("inSubagent")];return h.default.createElement("details",{className:"dsg-incident",open:i,onToggle:ne=>s(ne.currentTarget.open)},h.default.createElement(
+"summary",{className:"dsg-fold"},h.default.createElement("span",null,h.default.createElement("b",null,D)," ",_.filter(Boolean).join(" · ")),t&&h.default.createElement(
+"span",{className:"dsg-aside"},t)),i&&h.default.createElement("div",{className:"dsg-incident-body"},h.default.createElement("p",null,T," ",h.default.createElement(
+"code",null,d)),f&&!N&&h.default.createElement("pre",null,f),N>0&&h.default.createElement(ft,{incident:e,call:o,t:a}),r))}var x=v(require("react"));var G=v(P(),1),Oe=30;function re(e=new Date){let n=(t,o)=>new Date(e.getFullYear(),e.getMonth(),e.getDate()-Oe+1+o).getTime();return Array.from({length:Oe+1},n)}
+function F(...e){let n=e.flatMap(a=>Object.entries(a)),t=a=>a.reduce((r,[,i])=>r+i,0);return{kinds:G.KINDS.map(a=>({kind:a,count:t(n.filter(([r])=>(0,G.kindOf)(
 r)===a))})).filter(({count:a})=>a>0),total:t(n)}}var J=(e,n)=>e.map(({kind:t,count:o})=>`${n(`kind.${t}`)} ${o.toLocaleString(n("tag"))}`).join(" · ");function Le({days:e,midnights:n,t}){let o=new Intl.DateTimeFormat(
-t("tag"),{month:"short",day:"numeric"}),a=e.map((s,d)=>({date:o.format(n[d]),...M(s)})),r=Math.max(...a.map(({total:s})=>s));function i({date:s,kinds:d,total:u}){
+t("tag"),{month:"short",day:"numeric"}),a=e.map((s,d)=>({date:o.format(n[d]),...F(s)})),r=Math.max(...a.map(({total:s})=>s));function i({date:s,kinds:d,total:u}){
 if(u===0)return x.default.createElement("div",{key:s,title:s});let l=`${s}: ${J(d,t)}`;return x.default.createElement("div",{key:s,role:"img","aria-label":l,title:l},
 d.map(({kind:f,count:c})=>x.default.createElement("i",{key:f,"data-kind":f,style:{height:`${100*c/r}%`}})))}return x.default.createElement("figure",{className:"\
-dsg-chart"},x.default.createElement("figcaption",{className:"dsg-legend"},M(...e).kinds.map(s=>x.default.createElement("span",{key:s.kind},x.default.createElement(
+dsg-chart"},x.default.createElement("figcaption",{className:"dsg-legend"},F(...e).kinds.map(s=>x.default.createElement("span",{key:s.kind},x.default.createElement(
 "i",{"data-kind":s.kind})," ",J([s],t)))),x.default.createElement("span",{className:"dsg-note"},r.toLocaleString(t("tag"))),x.default.createElement("div",{className:"\
 dsg-bars"},a.map(i)),x.default.createElement("div",{className:"dsg-axis dsg-note"},x.default.createElement("span",null,a[0].date),x.default.createElement("span",
-null,t("today"))))}var Ae=8;function bt({models:e,t:n}){let t=Object.entries(e).map(([o,a])=>({model:o,...M(a)}));return p.default.createElement("table",{className:"dsg-models"},p.default.
+null,t("today"))))}var Ae=8;function yt({models:e,t:n}){let t=Object.entries(e).map(([o,a])=>({model:o,...F(a)}));return p.default.createElement("table",{className:"dsg-models"},p.default.
 createElement("tbody",null,t.sort((o,a)=>a.total-o.total).map(({model:o,kinds:a,total:r})=>p.default.createElement("tr",{key:o},p.default.createElement("th",{scope:"\
-row"},o||n("unknownModel"),p.default.createElement("span",{className:"dsg-note"},J(a,n))),p.default.createElement("td",null,r.toLocaleString(n("tag")))))))}function yt({
+row"},o||n("unknownModel"),p.default.createElement("span",{className:"dsg-note"},J(a,n))),p.default.createElement("td",null,r.toLocaleString(n("tag")))))))}function vt({
 latest:e,call:n,t}){let[o,a]=(0,p.useState)(!1),r=new Intl.DateTimeFormat(t("tag"),{month:"short",day:"numeric",hour:"numeric",minute:"numeric"}),i=(s,d)=>p.default.
 createElement(V,{key:`${s.time} ${d}`,incident:s,aside:r.format(Date.parse(s.time)||0),call:n,t},p.default.createElement("p",null,[s.model,s.session].filter(Boolean).
 join(" · ")));return p.default.createElement("div",{className:"dsg-latest"},e.slice(0,o?void 0:Ae).map(i),e.length>Ae&&p.default.createElement("button",{type:"\
 button",className:"dsg-button",onClick:()=>a(!o)},o?t("showFewer"):t("showLatest",{count:e.length})))}function De({call:e,settings:n,t}){let[o,a]=(0,p.useState)(
-re),{value:r,error:i}=I((0,p.useCallback)(async()=>({midnights:o,...await e("overview",{midnights:o})}),[e,o])),s=r?M(...r.days).total:0;function d(){if(n?.incidentLog===
+re),{value:r,error:i}=M((0,p.useCallback)(async()=>({midnights:o,...await e("overview",{midnights:o})}),[e,o])),s=r?F(...r.days).total:0;function d(){if(n?.incidentLog===
 !1)return t("activity.logOff");if(!(!r||s>0))return t(n?.enabled===!1?"activity.guardOff":"activity.empty")}return p.default.createElement("section",{className:"\
 dsg-activity","aria-label":t("activity")},p.default.createElement("header",null,p.default.createElement("h3",null,t("activity")),p.default.createElement("span",
 {className:"dsg-faint"},r&&O(t,"activity.total",s)),p.default.createElement("button",{type:"button",className:"dsg-button",onClick:()=>a(re())},t("refresh"))),i&&
 p.default.createElement("p",{className:"dsg-problem"},t("unreachable",{reason:i.message})),r?.log.unwritten&&p.default.createElement("p",{className:"dsg-problem"},
 t("activity.unwritten",r.log.unwritten)),d()&&p.default.createElement("p",{className:"dsg-empty"},d()),r&&s>0&&p.default.createElement(p.default.Fragment,null,p.default.
-createElement(Le,{days:r.days,midnights:r.midnights,t}),p.default.createElement("h4",null,t("activity.models")),p.default.createElement(bt,{models:r.models,t}),
-p.default.createElement("h4",null,t("activity.latest")),p.default.createElement(yt,{latest:r.latest,call:e,t})),r&&p.default.createElement("p",{className:"dsg-n\
+createElement(Le,{days:r.days,midnights:r.midnights,t}),p.default.createElement("h4",null,t("activity.models")),p.default.createElement(yt,{models:r.models,t}),
+p.default.createElement("h4",null,t("activity.latest")),p.default.createElement(vt,{latest:r.latest,call:e,t})),r&&p.default.createElement("p",{className:"dsg-n\
 ote"},t("activity.file",r.log)))}var Ie={enabled:{doc:"The main switch.",type:"boolean",default:!0},mode:{doc:"`rescue` cuts a loop and resumes the turn, `cut` does not resume, and `observe` on\
 ly records.",type:"choice",choices:["rescue","cut","observe"],default:"rescue"},watch:{doc:"Where loops are looked for.",type:"choice",choices:["both","reasonin\
 g","text"],default:"both"},marker:{doc:"Leave one line where text was cut.",type:"boolean",default:!0},language:{doc:"The language of notices, markers, errors a\
@@ -492,53 +496,53 @@ olean",default:!0},continueText:{doc:"What the model is told when a call was los
 min:0,max:1e6,default:80},recover:{doc:"Run a complete leaked call instead of asking for it again.",type:"boolean",default:!1},retryCodes:{doc:"Errors to retry \
 once DSH has given up.",type:"strings",default:["TIMEOUT","TRANSPORT","SERVER","EMPTY_RESPONSE","STREAM_CLOSED","MALFORMED_RESPONSE","PI_AI_ERROR","UNKNOWN"]},neverCodes:{
 doc:"Errors never to retry, even if `retryCodes` has them.",type:"strings",default:["QUOTA","QUOTA_EXCEEDED","ACCOUNT_QUOTA","RATE_LIMIT","AUTH","MISSING_CREDEN\
-TIAL","CONTEXT_WINDOW_EXCEEDED","UNKNOWN_MODEL","HTTP_413","INVALID_REQUEST"]}}}};var Me=(e,n=[])=>Object.entries(e).flatMap(([t,o])=>{let a=[...n,t];return o.type==="section"?Me(o.fields,a):[{...o,name:a.join("."),path:a}]}),H=Me(Ie),Q=["rep\
+TIAL","CONTEXT_WINDOW_EXCEEDED","UNKNOWN_MODEL","HTTP_413","INVALID_REQUEST"]}}}};var Me=(e,n=[])=>Object.entries(e).flatMap(([t,o])=>{let a=[...n,t];return o.type==="section"?Me(o.fields,a):[{...o,name:a.join("."),path:a}]}),$=Me(Ie),Q=["rep\
 eater.enabled","detector.enabled"],se=["enabled","mode"],ie=["dsml.enabled","dsml.thinkingTags","unfinished.enabled","toolCalls.enabled","stuck.enabled","compac\
-tion.enabled","dsml.autoContinue"],He={general:/^(language|marker|incidentLog)$/,loops:/^(watch$|repeater\.|detector\.)/,leaks:/^dsml\./,limits:/./},wt=({name:e})=>Object.
-entries(He).find(([,n])=>n.test(e))?.[0],Fe=Object.keys(He).map(e=>({group:e,fields:H.filter(n=>![...se,...ie].includes(n.name)&&wt(n)===e)})),S=(e,n)=>n.reduce(
-(t,o)=>t?.[o],e)??void 0,de=e=>Array.isArray(e)?e.join(", "):String(e??"");function je(e,n){if(e.type==="boolean")return n==="true";let t=n.normalize("NFKC").replaceAll(
+tion.enabled","dsml.autoContinue"],He={general:/^(language|marker|incidentLog)$/,loops:/^(watch$|repeater\.|detector\.)/,leaks:/^dsml\./,limits:/./},xt=({name:e})=>Object.
+entries(He).find(([,n])=>n.test(e))?.[0],Fe=Object.keys(He).map(e=>({group:e,fields:$.filter(n=>![...se,...ie].includes(n.name)&&xt(n)===e)})),S=(e,n)=>n.reduce(
+(t,o)=>t?.[o],e)??void 0,de=e=>Array.isArray(e)?e.join(", "):String(e??"");function $e(e,n){if(e.type==="boolean")return n==="true";let t=n.normalize("NFKC").replaceAll(
 "。",".").trim();if(e.type==="strings")return t.split(/[\s,;、]+/).filter(Boolean);if(!t)return;if(!("min"in e))return n.trim();let o=/^[\d.]+$/.test(t)?Number(
-t):Number.NaN;return o>=e.min&&o<=e.max&&(e.type==="number"||o%1===0)?o:Number.NaN}var L=(e,n)=>JSON.stringify(e)===JSON.stringify(n),le=Object.fromEntries(H.map(({name:e})=>[e,null]));function F(e,{value:n,base:t,user:o}){let a=[],r=[];for(let i of H.
-filter(({name:s})=>s in e)){let{name:s,path:d}=i,u=e[s],l=(u===null?void 0:je(i,u))??S(t,d),f=S(o,d),c=f!==void 0&&(u===null||!L(f,l));Number.isNaN(l)?r.push(s):
-(c||!L(l,S(n,d)))&&a.push(L(l,S(t,d))?{path:d}:{path:d,value:l})}return{edits:a,invalid:r}}function $e(e,n){let t=K({});function o(a){F(t.get(),n.getSnapshot()).
+t):Number.NaN;return o>=e.min&&o<=e.max&&(e.type==="number"||o%1===0)?o:Number.NaN}var A=(e,n)=>JSON.stringify(e)===JSON.stringify(n),le=Object.fromEntries($.map(({name:e})=>[e,null]));function j(e,{value:n,base:t,user:o}){let a=[],r=[];for(let i of $.
+filter(({name:s})=>s in e)){let{name:s,path:d}=i,u=e[s],l=(u===null?void 0:$e(i,u))??S(t,d),f=S(o,d),c=f!==void 0&&(u===null||!A(f,l));Number.isNaN(l)?r.push(s):
+(c||!A(l,S(n,d)))&&a.push(A(l,S(t,d))?{path:d}:{path:d,value:l})}return{edits:a,invalid:r}}function je(e,n){let t=K({});function o(a){j(t.get(),n.getSnapshot()).
 edits.length>0&&a.preventDefault()}return navigator.userAgent.includes("Electron")||e.effect(()=>(window.addEventListener("beforeunload",o),()=>window.removeEventListener(
 "beforeunload",o))),t}var g=v(require("react"));var Y=v(require("react")),Pe=v(_e());function ue({patches:e},n){if(e?.unreadable)return n("health.unreadable",e.unreadable);if(!(!e||e.source===e.file))return n(e.source==="--patch"?"health.overlay":
-"health.home",e)}function St(e,n){return[e.binary&&n("health.binary",{reason:e.binary}),...e.faults.map(o=>(0,Pe.describeFault)(o,n("tag")==="zh"?"zh":"en")),ue(
-e,n)].filter(o=>typeof o=="string")}function We({call:e,snapshot:n,attempts:t,t:o}){let{value:a}=I((0,Y.useCallback)(()=>e("health"),[e,n,t]));return(a?St(a,o):
-[]).map(r=>Y.default.createElement("p",{key:r,className:"dsg-problem",role:"alert"},r))}var w=v(require("react")),Nt=e=>e.type==="strings"||"multiline"in e;function Tt({id:e,field:n,text:t,fallback:o,invalid:a,onEdit:r,t:i}){let s={id:e,name:n.name,
+"health.home",e)}function Tt(e,n){return[e.binary&&n("health.binary",{reason:e.binary}),...e.faults.map(o=>(0,Pe.describeFault)(o,n("tag")==="zh"?"zh":"en")),ue(
+e,n)].filter(o=>typeof o=="string")}function We({call:e,snapshot:n,attempts:t,t:o}){let{value:a}=M((0,Y.useCallback)(()=>e("health"),[e,n,t]));return(a?Tt(a,o):
+[]).map(r=>Y.default.createElement("p",{key:r,className:"dsg-problem",role:"alert"},r))}var w=v(require("react")),Nt=e=>e.type==="strings"||"multiline"in e;function Ct({id:e,field:n,text:t,fallback:o,invalid:a,onEdit:r,t:i}){let s={id:e,name:n.name,
 "aria-describedby":`${e}-note`};if(n.type==="boolean"){let l=t==="true";return w.default.createElement("input",{...s,type:"checkbox",role:"switch",checked:l,"ar\
 ia-checked":l,onChange:()=>r(`${!l}`)})}let u={...s,className:"dsg-input",value:t,onChange:l=>r(l.target.value)};return n.type==="choice"?w.default.createElement(
 "select",{...u},n.choices.map(l=>w.default.createElement("option",{key:l,value:l},i(`${n.name}=${l}`)))):Nt(n)?w.default.createElement("textarea",{...u,spellCheck:!1}):
 w.default.createElement("input",{...u,placeholder:o,autoComplete:"off","aria-invalid":a})}function ce(e){let{field:n,note:t,unsaved:o,invalid:a,t:r}=e,i=(0,w.useId)();
 return w.default.createElement("div",{className:"dsg-row"},w.default.createElement("div",{className:"dsg-text"},w.default.createElement("span",null,w.default.createElement(
 "label",{htmlFor:i},r(n.name))," ",o&&w.default.createElement("span",{className:"dsg-badge"},r("unsaved"))),w.default.createElement("span",{id:`${i}-note`,className:a?
-"dsg-note dsg-alarm":"dsg-note"},a?r(n.type,n):t??r(`${n.name}.hint`))),w.default.createElement(Tt,{...e,id:i}))}var P=class extends Error{};function qe(e){async function n(a,r){let{value:i}=await e.get("connection").rpc.call("/stream-guard",a,r);return i}async function t(a,r){
+"dsg-note dsg-alarm":"dsg-note"},a?r(n.type,n):t??r(`${n.name}.hint`))),w.default.createElement(Ct,{...e,id:i}))}var W=class extends Error{};function qe(e){async function n(a,r){let{value:i}=await e.get("connection").rpc.call("/stream-guard",a,r);return i}async function t(a,r){
 if(o)return n(a,r);let s=await fetch("api/stream-guard",{method:"POST",headers:{"content-type":"application/json"},body:JSON.stringify({name:a,input:r})});if(s.
 ok)return s.json();if(s.status!==404)throw new Error(`HTTP ${s.status}`);let d=await n(a,r);return o=!0,d}let o=!1;return async(a,...[r])=>{let{value:i,error:s}=await t(
-a,r??{});if(s!==void 0)throw new P(s);return i}}var Ct=5e3;async function Et(e,n){for(let{path:t,value:o}of n){let[a,r]=t,i=S(e.getSnapshot().user,[a]),s=r?JSON.parse(JSON.stringify({...i,[r]:o})):o;await(s===
-void 0||L(s,{})?e.unset(a):e.set(a,s))}}async function Ot(e,n){let t=n.map(a=>({...a,op:"value"in a?"set":"unset"}));return(e.mutate?await e.mutate(t):await Et(
-e,n))??n.every(({path:a,value:r})=>L(S(e.getSnapshot().user,a),r))}function Lt(e,n){return new Promise(t=>{let o=setTimeout(i,Ct),a=e.subscribe(r);function r(){
-L(e.getSnapshot().user,n.user)||i()}function i(){clearTimeout(o),a(),t()}r()})}async function Ue({form:e,call:n},t,o){let a=await n("health").catch(()=>{});try{
+a,r??{});if(s!==void 0)throw new W(s);return i}}var Et=5e3;async function Ot(e,n){for(let{path:t,value:o}of n){let[a,r]=t,i=S(e.getSnapshot().user,[a]),s=r?JSON.parse(JSON.stringify({...i,[r]:o})):o;await(s===
+void 0||A(s,{})?e.unset(a):e.set(a,s))}}async function Lt(e,n){let t=n.map(a=>({...a,op:"value"in a?"set":"unset"}));return(e.mutate?await e.mutate(t):await Ot(
+e,n))??n.every(({path:a,value:r})=>A(S(e.getSnapshot().user,a),r))}function At(e,n){return new Promise(t=>{let o=setTimeout(i,Et),a=e.subscribe(r);function r(){
+A(e.getSnapshot().user,n.user)||i()}function i(){clearTimeout(o),a(),t()}r()})}async function Ue({form:e,call:n},t,o){let a=await n("health").catch(()=>{});try{
 if(a?.patches){let r=ue(a,o);if(r)return o("notSaved",{reason:r});let i=e.getSnapshot();return await n("save",{edits:t.map(({path:s,value:d})=>({path:s,value:d??
-S(i.base,s)}))}),void await Lt(e,i)}return await Ot(e,t)?void 0:a?.storeFile?o("failed.refused",{file:a.storeFile}):o("failed")}catch(r){return r instanceof P?o(
-"notSaved",{reason:r.message}):o("failed")}}var X=e=>e.flatMap(n=>H.filter(t=>t.name===n)),At=({path:[e,n]})=>e==="dsml"&&n!=="enabled",Dt=4e3;function It({guard:e,snapshot:n,onEdit:t,t:o}){let a=e.drafts.
-useValue(),{edits:r,invalid:i}=F(a,n);function s({name:c,path:m}){return a[c]??de(S(a[c]===null?n.base:n.value,m))}let d=c=>r.some(({path:m})=>c.includes(m.join(
-".")));function u(c,m){e.drafts.set({...e.drafts.get(),...Object.fromEntries(c.map(T=>[T,m]))}),t()}let l=X(["dsml.enabled"]).map(s).includes("false"),f=c=>g.default.
-createElement(ce,{key:c.name,field:c,text:s(c),fallback:de(S(n.base,c.path)),note:l&&At(c)?o("needsDsml"):void 0,unsaved:d([c.name]),invalid:i.includes(c.name),
+S(i.base,s)}))}),void await At(e,i)}return await Lt(e,t)?void 0:a?.storeFile?o("failed.refused",{file:a.storeFile}):o("failed")}catch(r){return r instanceof W?o(
+"notSaved",{reason:r.message}):o("failed")}}var X=e=>e.flatMap(n=>$.filter(t=>t.name===n)),Dt=({path:[e,n]})=>e==="dsml"&&n!=="enabled",It=4e3;function Mt({guard:e,snapshot:n,onEdit:t,t:o}){let a=e.drafts.
+useValue(),{edits:r,invalid:i}=j(a,n);function s({name:c,path:m}){return a[c]??de(S(a[c]===null?n.base:n.value,m))}let d=c=>r.some(({path:m})=>c.includes(m.join(
+".")));function u(c,m){e.drafts.set({...e.drafts.get(),...Object.fromEntries(c.map(N=>[N,m]))}),t()}let l=X(["dsml.enabled"]).map(s).includes("false"),f=c=>g.default.
+createElement(ce,{key:c.name,field:c,text:s(c),fallback:de(S(n.base,c.path)),note:l&&Dt(c)?o("needsDsml"):void 0,unsaved:d([c.name]),invalid:i.includes(c.name),
 onEdit:m=>u([c.name],m),t:o});return g.default.createElement("fieldset",{disabled:!n.writable},X(se).map(f),g.default.createElement("h4",null,o("handled")),g.default.
 createElement("div",{className:"dsg-columns"},g.default.createElement(ce,{field:{name:"loops",type:"boolean"},text:`${X(Q).map(s).includes("true")}`,unsaved:d(Q),
 onEdit:c=>u(Q,c),t:o}),X(ie).map(f)),g.default.createElement("details",{className:"dsg-advanced"},g.default.createElement("summary",{className:"dsg-fold"},o("ad\
 vanced")),Fe.map(({group:c,fields:m})=>g.default.createElement("div",{key:c},g.default.createElement("h4",null,o(`group.${c}`)),m.map(f)))))}function Be({guard:e,
-snapshot:n,t}){let o=e.drafts.useValue(),[a,r]=(0,g.useState)({}),[i,s]=(0,g.useState)(0),{edits:d,invalid:u}=F(o,n),l=d.length+u.length>0,f=d.length>0&&u.length===
-0&&!a.saving;(0,g.useEffect)(()=>{if(!a.lingers)return;let N=setTimeout(()=>r({saved:!0}),Dt);return()=>clearTimeout(N)},[a]);async function c(N){if(N.preventDefault(),
-!f)return;r({saving:!0});let j=await Ue(e,d,t),ne=Object.entries(e.drafts.get()).filter(([Re,et])=>o[Re]!==et);j||e.drafts.set(Object.fromEntries(ne)),r(j?{failure:j}:
-{saved:!0,lingers:!0}),s(i+1)}let m=()=>r(({saving:N})=>({saving:N}));function T(N){e.drafts.set(N),m()}function E(){return n.writable?u.length>0?t("invalid",{fields:u.
-map(N=>t(N)).join(", ")}):a.saving?t("saving"):a.failure?a.failure:o===le?t(l?"restoring":"restored"):l?t("pending"):a.saved?t("saved"):"":t("readOnly")}let A=g.default.
-createElement(We,{call:e.call,snapshot:n,attempts:i,t});return n.status!=="ready"?g.default.createElement("div",null,A,n.status!=="loading"&&g.default.createElement(
-"p",{className:"dsg-problem"},t("unavailable"))):g.default.createElement("form",{onSubmit:c},A,g.default.createElement(It,{guard:e,snapshot:n,onEdit:m,t}),g.default.
+snapshot:n,t}){let o=e.drafts.useValue(),[a,r]=(0,g.useState)({}),[i,s]=(0,g.useState)(0),{edits:d,invalid:u}=j(o,n),l=d.length+u.length>0,f=d.length>0&&u.length===
+0&&!a.saving;(0,g.useEffect)(()=>{if(!a.lingers)return;let T=setTimeout(()=>r({saved:!0}),It);return()=>clearTimeout(T)},[a]);async function c(T){if(T.preventDefault(),
+!f)return;r({saving:!0});let _=await Ue(e,d,t),ne=Object.entries(e.drafts.get()).filter(([Re,et])=>o[Re]!==et);_||e.drafts.set(Object.fromEntries(ne)),r(_?{failure:_}:
+{saved:!0,lingers:!0}),s(i+1)}let m=()=>r(({saving:T})=>({saving:T}));function N(T){e.drafts.set(T),m()}function C(){return n.writable?u.length>0?t("invalid",{fields:u.
+map(T=>t(T)).join(", ")}):a.saving?t("saving"):a.failure?a.failure:o===le?t(l?"restoring":"restored"):l?t("pending"):a.saved?t("saved"):"":t("readOnly")}let D=g.default.
+createElement(We,{call:e.call,snapshot:n,attempts:i,t});return n.status!=="ready"?g.default.createElement("div",null,D,n.status!=="loading"&&g.default.createElement(
+"p",{className:"dsg-problem"},t("unavailable"))):g.default.createElement("form",{onSubmit:c},D,g.default.createElement(Mt,{guard:e,snapshot:n,onEdit:m,t}),g.default.
 createElement("fieldset",{className:"dsg-foot","data-sticky":l||a.saving||a.lingers,disabled:!n.writable},g.default.createElement("span",{role:"status",className:u.
-length>0||a.failure?"dsg-alarm":void 0},E()),g.default.createElement("button",{type:"button",className:"dsg-button",onClick:()=>T(l?{}:le)},t(l?"discard":"resto\
-re")),g.default.createElement("button",{type:"submit",className:"dsg-button","aria-disabled":!f},t("apply"))))}function pe({guard:e,view:n,t}){let{form:o}=e,a=(0,b.useCallback)(f=>o.subscribe(f),[o]),r=(0,b.useSyncExternalStore)(a,()=>o.getSnapshot()),{edits:i,invalid:s}=F(
+length>0||a.failure?"dsg-alarm":void 0},C()),g.default.createElement("button",{type:"button",className:"dsg-button",onClick:()=>N(l?{}:le)},t(l?"discard":"resto\
+re")),g.default.createElement("button",{type:"submit",className:"dsg-button","aria-disabled":!f},t("apply"))))}function pe({guard:e,view:n,t}){let{form:o}=e,a=(0,b.useCallback)(f=>o.subscribe(f),[o]),r=(0,b.useSyncExternalStore)(a,()=>o.getSnapshot()),{edits:i,invalid:s}=j(
 e.drafts.useValue(),r),[d,u]=(0,b.useState)(!1),l=b.default.createElement("div",{className:"dsg-body"},b.default.createElement(Be,{guard:e,snapshot:r,t}),b.default.
 createElement(De,{call:e.call,settings:r.value,t}));return n==="page"?b.default.createElement("div",{className:"dsg dsg-page"},l):b.default.createElement("li",{
 className:"dsg dsg-card","data-open":d},b.default.createElement("button",{type:"button",className:"dsg-head","aria-expanded":d,onClick:()=>u(!d)},b.default.createElement(
@@ -591,6 +595,10 @@ createElement("path",{d:"M3 5.3l4 4 4-4",fill:"none",stroke:"currentColor",strok
   width: calc(100% - 2 * var(--dsh-composer-side-clearance, 0px) - 4 * var(--dsh-composer-dock-inset, 0px));
   max-width: calc(var(--dsh-composer-card-max-width) - 4 * var(--dsh-composer-dock-inset));
 }
+/* The chat scrolls under it. */
+.dsg-retry {
+  background: var(--dsw-alias-bg-base);
+}
 .dsg-dock > svg {
   margin-top: 3px;
 }
@@ -599,34 +607,33 @@ createElement("path",{d:"M3 5.3l4 4 4-4",fill:"none",stroke:"currentColor",strok
 [data-chat-flow-kind="stream-guard"]:not(:has(.dsg-line)) {
   display: none;
 }
-`;var k=v(require("react"));var Z=require("react");function Ht(e,n){let t=K({incidents:[],allowed:[]}),o=u=>t.set({...t.get(),...u}),a=Promise.resolve(),r=!1,i=Number.NEGATIVE_INFINITY;async function s(){r=!1;try{
+`;var k=v(require("react"));var Z=require("react");function Ft(e,n){let t=K({incidents:[],allowed:[]}),o=u=>t.set({...t.get(),...u}),a=Promise.resolve(),r=!1,i=Number.NEGATIVE_INFINITY;async function s(){r=!1;try{
 o(await e("session",{session:n}))}catch{}}function d(){r||(a=a.then(s)),r=!0}return{watchers:0,useActivity:t.useValue,update:o,refresh:d,cover(u){u>i&&d(),i=Math.
-max(i,u)},allow:async(u,l)=>o({allowed:await e("allow",{session:n,sample:u,allowed:l})})}}function Ve(e){let n=new Map;return{open(t){let o=n.get(t)??Ht(e,t);return n.
+max(i,u)},allow:async(u,l)=>o({allowed:await e("allow",{session:n,sample:u,allowed:l})})}}function Ve(e){let n=new Map;return{open(t){let o=n.get(t)??Ft(e,t);return n.
 set(t,o),o},watch(t,o){return o.watchers++,n.set(t,o),()=>{--o.watchers===0&&n.delete(t)}},answered:(t,o)=>n.get(t)?.update({answer:o}),refreshAll(){for(let t of n.
-values())t.refresh()}}}function R(e,n){let t=(0,Z.useMemo)(()=>e.open(n),[e,n]);return(0,Z.useEffect)(()=>e.watch(n,t),[e,n,t]),t}var me=v(require("react"));function W(){return me.default.createElement("svg",{className:"dsg-shield",width:"14",height:"14",viewBox:"0 0 14 14","aria-hidden":"\
+values())t.refresh()}}}function R(e,n){let t=(0,Z.useMemo)(()=>e.open(n),[e,n]);return(0,Z.useEffect)(()=>e.watch(n,t),[e,n,t]),t}var me=v(require("react"));function q(){return me.default.createElement("svg",{className:"dsg-shield",width:"14",height:"14",viewBox:"0 0 14 14","aria-hidden":"\
 true"},me.default.createElement("path",{d:"M7 1.2l4.8 1.7v3.7c0 2.9-1.9 5-4.8 6.2C4.1 11.6 2.2 9.5 2.2 6.6V2.9z",fill:"none",stroke:"currentColor",strokeWidth:"\
-1.1",strokeLinejoin:"round"}))}var Ft=1e3;function jt({sessionId:e,call:n,t}){let[o,a]=(0,k.useState)(null);if((0,k.useEffect)(()=>{let u=!0;async function l(){for(;u;){if(await new Promise(c=>setTimeout(
-c,Ft)),!u||document.hidden)continue;let f=await n("retry",{session:e}).catch(()=>null);u&&a(f)}}return l(),()=>{u=!1}},[n,e]),!o)return null;let{code:r,attempt:i,
-attempts:s,waitMs:d}=o;return k.default.createElement("p",{className:"dsg dsg-dock",role:"status"},k.default.createElement(W,null),k.default.createElement("span",
-null,t("retry",{code:r,attempt:i,attempts:s})," ",d>0&&k.default.createElement("span",{"aria-hidden":"true"},t("retry.wait",{seconds:Math.ceil(d/1e3)}))))}function Ge({
-guard:{call:e,sessions:n},sessionId:t,useSession:o,t:a}){let r=o(d=>d.running),i=o(d=>d.blank),{answer:s}=R(n,t).useActivity();return r?k.default.createElement(
-jt,{key:t,sessionId:t,call:e,t:a}):!i||!s?null:k.default.createElement("p",{className:"dsg dsg-dock",role:"status"},k.default.createElement(W,null),k.default.createElement(
-"span",null,s))}var y=v(require("react"));var q=v($(),1);var ee=["stopped","unfinished"];function Je({turn:e,root:n,time:t},o,a){if(typeof e=="number"&&(n??o)===o)return e===a.turn;let r=Date.parse(t);return r>=(a.start?.
-time??Number.NaN)&&r<=(a.end?.time??Number.NaN)}var ge=(e,n)=>ee.includes(e.action)&&e.session===n;function Qe({rule:e,action:n,sample:t}){let o=(0,q.kindOf)(e)===
-"loop"||(0,q.familyOf)(e)==="arguments";return!!t&&o&&n!=="passed"}function $t(e,n){let{rule:t,action:o}=e;return ee.includes(o)&&!ge(e,n)?"subagentEnded":o==="\
-resumed"?"cut":o==="continued"&&["dsml","call-not-json"].includes((0,q.familyOf)(t))?"lostCall":o}function Ye(e,n,t){let o=new Map;for(let i of e.map(s=>$t(s,n)))
-o.set(i,(o.get(i)??0)+1);let r=[...o].sort(([i],[s])=>Number(ee.includes(s))-Number(ee.includes(i))).map(([i,s])=>z(`did.${i}`)?O(t,`did.${i}`,s):`${i} × ${s}`);
-return t("did",{deeds:r.join(" · ")})}var zt=3;function _t({allowed:e,onChange:n,t}){let[o,a]=(0,y.useState)("");return y.default.createElement("p",{className:"dsg-dispute"},y.default.createElement(
+1.1",strokeLinejoin:"round"}))}var $t=1e3;function jt({sessionId:e,call:n,t}){let[o,a]=(0,k.useState)(null);if((0,k.useEffect)(()=>{let u=!0;async function l(){for(;u;){if(await new Promise(c=>setTimeout(
+c,$t)),!u||document.hidden)continue;let f=await n("retry",{session:e}).catch(()=>null);u&&a(f)}}return l(),()=>{u=!1}},[n,e]),!o)return null;let{code:r,attempt:i,
+attempts:s,waitMs:d}=o;return k.default.createElement("p",{className:"dsg dsg-dock dsg-retry",role:"status"},k.default.createElement(q,null),k.default.createElement(
+"span",null,t("retry",{code:r,attempt:i,attempts:s})," ",d>0&&k.default.createElement("span",{"aria-hidden":"true"},t("retry.wait",{seconds:Math.ceil(d/1e3)}))))}
+function Ge({guard:{call:e,sessions:n},sessionId:t,useSession:o,t:a}){let r=o(d=>d.running),i=o(d=>d.blank),{answer:s}=R(n,t).useActivity();return r?k.default.createElement(
+jt,{key:t,sessionId:t,call:e,t:a}):!i||!s?null:k.default.createElement("p",{className:"dsg dsg-dock",role:"status"},k.default.createElement(q,null),k.default.createElement(
+"span",null,s))}var y=v(require("react"));var z=v(P(),1);var ee=["stopped","unfinished"];function Je({turn:e,root:n,time:t},o,a){if(typeof e=="number"&&(n??o)===o)return e===a.turn;let r=Date.parse(t);return r>=(a.start?.
+time??Number.NaN)&&r<=(a.end?.time??Number.NaN)}var ge=(e,n)=>ee.includes((0,z.actionOf)(e))&&e.session===n;function Qe({rule:e,action:n,sample:t}){return!!t&&(0,z.kindOf)(
+e)==="loop"&&n!=="passed"}function zt(e,n){let t=(0,z.actionOf)(e);return ee.includes(t)&&!ge(e,n)?"subagentEnded":t==="resumed"?"cut":t==="continued"&&(0,z.kindOf)(
+e.rule)!=="unfinished"?"lostCall":t}function Ye(e,n,t){let o=new Map;for(let i of e.map(s=>zt(s,n)))o.set(i,(o.get(i)??0)+1);let r=[...o].sort(([i],[s])=>Number(
+ee.includes(s))-Number(ee.includes(i))).map(([i,s])=>H(`did.${i}`)?O(t,`did.${i}`,s):`${i} × ${s}`);return t("did",{deeds:r.join(" · ")})}var _t=3;function Pt({allowed:e,onChange:n,t}){let[o,a]=(0,y.useState)("");return y.default.createElement("p",{className:"dsg-dispute"},y.default.createElement(
 "button",{type:"button",className:"dsg-button",onClick:()=>n(!e).then(()=>a(""),i=>a(t("notSaved",{reason:i.message})))},t(e?"dispute.undo":"dispute")),y.default.
 createElement("span",{role:"status",className:o?"dsg-alarm":void 0},o||e&&t("dispute.done")))}function he({guard:{call:e,sessions:n},sessionId:t,turn:o,t:a}){let r=R(
 n,t),{incidents:i,allowed:s}=r.useActivity(),[d,u]=(0,y.useState)(!1);(0,y.useEffect)(()=>r.cover(o.turn),[r,o.turn]);let l=i.filter(m=>Je(m,t,o));if(l.length===
-0)return null;function f(m,T){let E=m.sample??"";return y.default.createElement(V,{key:T,incident:m,startsOpen:l.length<=zt,call:e,t:a},Qe(m)&&y.default.createElement(
-_t,{allowed:s.includes(E),onChange:A=>r.allow(E,A),t:a}))}let c=l.some(m=>ge(m,t));return y.default.createElement("details",{className:"dsg dsg-line","data-ende\
-d":c,onToggle:m=>u(m.currentTarget.open)},y.default.createElement("summary",{className:"dsg-fold"},y.default.createElement(W,null),y.default.createElement("span",
+0)return null;function f(m,N){let C=m.sample??"";return y.default.createElement(V,{key:N,incident:m,startsOpen:l.length<=_t,call:e,t:a},Qe(m)&&y.default.createElement(
+Pt,{allowed:s.includes(C),onChange:D=>r.allow(C,D),t:a}))}let c=l.some(m=>ge(m,t));return y.default.createElement("details",{className:"dsg dsg-line","data-ende\
+d":c,onToggle:m=>u(m.currentTarget.open)},y.default.createElement("summary",{className:"dsg-fold"},y.default.createElement(q,null),y.default.createElement("span",
 null,Ye(l,t,a))),d&&y.default.createElement("div",{className:"dsg-line-body"},l.map(f)))}function Xe({node:{location:e},...n}){return e.turn?y.default.createElement(
-he,{...n,turn:e.turn}):null}var Pt=.075,fe={kind:"stream-guard",target:"chat",match({type:e,data:n}){return["turn/start","assistant/message","turn/end"].includes(
+he,{...n,turn:e.turn}):null}var Wt=.075,fe={kind:"stream-guard",target:"chat",match({type:e,data:n}){return["turn/start","assistant/message","turn/end"].includes(
 e)?{id:String(n.turn),role:e==="turn/start"?"start":"update"}:null},start:()=>({}),update:()=>({}),buildViewNode({key:e,id:n,matches:t}){let o=t.find(({event:i})=>i.
-type==="turn/end");if(!o)return null;let r={anchorSeq:(t.findLast(({event:i})=>i.type==="assistant/message")??o).event.seq+Pt,location:o.location,visibility:"vi\
+type==="turn/end");if(!o)return null;let r={anchorSeq:(t.findLast(({event:i})=>i.type==="assistant/message")??o).event.seq+Wt,location:o.location,visibility:"vi\
 sible"};return{key:e,id:n,kind:"stream-guard",target:"chat",...r,data:{}}}};var Ze=`/* The colours are the host's, so both themes follow it. Its tertiary ink is too faint for text that must be read. */
 .dsg {
   --line: var(--dsw-alias-border-l2);
@@ -757,13 +764,13 @@ sible"};return{key:e,id:n,kind:"stream-guard",target:"chat",...r,data:{}}}};var 
   background: var(--well);
   white-space: pre-wrap;
 }
-`;var C="stream-guard",qt=["slots","locale"];function U(e,n,t,o){let a=e.get("slots");a.inject(n.name,()=>a.register({...n,locale:C,inject:()=>o},t))}var te=(e,n,t)=>{
-e.on(n,t)};function Ut(e,n){function t(o,a){let r={guard:{call:n,form:a,drafts:$e(o,a)}};U(o,{name:"settings.plugin.item",key:C},pe,r),U(o,{name:"plugins.bundle\
-.config",key:"dsh-stream-guard"},pe,r)}e.inject(["settingsScope"],o=>t(o,o.get("settingsScope").bind({namespace:C}))),e.inject(["configForms"],o=>t(o,o.get("con\
-figForms").get(C)))}function Bt(e,n){let t=Ve(n),o={guard:{call:n,sessions:t}};U(e,{name:"conversation.input.dock",id:C},Ge,o),e.inject(["uiConversation"],a=>{U(
-a,{name:"conversation.chat.turnTail",id:C,order:100},he,o)}),e.inject(["conversationEvents"],a=>{a.get("conversationEvents").register(fe),U(a,{name:"conversatio\
+`;var E="stream-guard",Ut=["slots","locale"];function U(e,n,t,o){let a=e.get("slots");a.inject(n.name,()=>a.register({...n,locale:E,inject:()=>o},t))}var te=(e,n,t)=>{
+e.on(n,t)};function Bt(e,n){function t(o,a){let r={guard:{call:n,form:a,drafts:je(o,a)}};U(o,{name:"settings.plugin.item",key:E},pe,r),U(o,{name:"plugins.bundle\
+.config",key:"dsh-stream-guard"},pe,r)}e.inject(["settingsScope"],o=>t(o,o.get("settingsScope").bind({namespace:E}))),e.inject(["configForms"],o=>t(o,o.get("con\
+figForms").get(E)))}function Kt(e,n){let t=Ve(n),o={guard:{call:n,sessions:t}};U(e,{name:"conversation.input.dock",id:E},Ge,o),e.inject(["uiConversation"],a=>{U(
+a,{name:"conversation.chat.turnTail",id:E,order:100},he,o)}),e.inject(["conversationEvents"],a=>{a.get("conversationEvents").register(fe),U(a,{name:"conversatio\
 n.chat.node",key:fe.kind},Xe,o)}),te(e,"command/executed",(a,r,{text:i})=>{r==="guard"&&t.answered(a,i)}),te(e,"connection/reset",t.refreshAll),e.effect(()=>(window.
-addEventListener("focus",t.refreshAll),()=>window.removeEventListener("focus",t.refreshAll)))}function Kt(e){let n=qe(e),t=e.get("locale");e.effect(()=>t.register(
-C,ae)),e.effect(()=>{let a=document.head.appendChild(document.createElement("style"));return a.textContent=[Ze,we,ve,Ke].join(""),()=>a.remove()});let o=()=>{n(
-"language",{language:t.getLocale().active}).catch(()=>{})};e.inject(["connection"],o),te(e,"locale/change",o),te(e,"connection/reset",o),Ut(e,n),Bt(e,n)}
+addEventListener("focus",t.refreshAll),()=>window.removeEventListener("focus",t.refreshAll)))}function Vt(e){let n=qe(e),t=e.get("locale");e.effect(()=>t.register(
+E,ae)),e.effect(()=>{let a=document.head.appendChild(document.createElement("style"));return a.textContent=[Ze,we,ve,Ke].join(""),()=>a.remove()});let o=()=>{n(
+"language",{language:t.getLocale().active}).catch(()=>{})};e.inject(["connection"],o),te(e,"locale/change",o),te(e,"connection/reset",o),Bt(e,n),Kt(e,n)}
 return module.exports}})

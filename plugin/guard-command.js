@@ -1,7 +1,7 @@
 // The /guard command. The host shows its answer to the user and does not send it to the model.
 const { native } = require('../lib/native.js')
 const { createAllowList } = require('./incidents/allowed.js')
-const { ACTIONS, wasLeftInPlace } = require('./incidents/vocabulary.js')
+const { ACTIONS, actionOf, wasLeftInPlace } = require('./incidents/vocabulary.js')
 const { folder } = require('./incidents.js')
 const { lineage } = require('./lineage.js')
 const { messageOf } = require('./messages.js')
@@ -127,8 +127,9 @@ function registerGuardCommand(ctx, { settings, language, incidents }) {
     const { incidents: listed, earlier } = await incidents.ofSession(agent.session.header.id)
     /** @type {Map<string, number>} */
     const counts = new Map()
-    for (const { rule, action } of listed) {
-      const label = native().escapeForTerminal(`${rule}: ${words.actions[action] ?? action}`)
+    for (const incident of listed) {
+      const action = actionOf(incident)
+      const label = native().escapeForTerminal(`${incident.rule}: ${words.actions[action] ?? action}`)
       counts.set(label, (counts.get(label) ?? 0) + 1)
     }
     return [

@@ -3,12 +3,9 @@
 const { join } = require('node:path')
 const { native } = require('../lib/native.js')
 const { createWriter } = require('./incidents/writer.js')
-const { lineage } = require('./lineage.js')
 
-/** @import { Agent } from './dsh' */
 /** @import { Entry, Identity, Listed, Overview } from './incidents/types' */
 /** @typedef {ReturnType<typeof createIncidentLog>} IncidentLog */
-/** @typedef {'observed' | 'cut' | 'resumed' | 'stopped' | 'removed' | 'continued' | 'recovered' | 'retried' | 'nudged' | 'passed'} Action */
 
 /** Memory holds this many of the latest incidents that are not in the log, with this much of the text of each. */
 const MAX_UNLOGGED = 1000
@@ -56,26 +53,14 @@ function createIncidentLog(ctx, settings) {
     return JSON.parse(await native().readIncidents(home(), JSON.stringify(query)))
   }
 
-  /** @type {(agent: Agent, finding: any) => Entry} Builds the entry for a caller that gives only its finding. */
-  function complete(agent, { provider, model, mode, kind, rule, action, sample, removed = '' }) {
-    const [session, ...parents] = lineage(ctx, agent)
-    const leftInPlace = (rule.startsWith('dsml:') && !settings().dsml.sanitize) || undefined
-    const where = { v: 1, time: new Date().toISOString(), session, root: parents.at(-1), provider, model, mode, kind }
-    const entry = { ...where, rule, action, sample, leftInPlace, removedChars: removed.length, removed }
-    const line = JSON.stringify(entry)
-    if (Buffer.byteLength(line) <= 16_000_000) return { ...entry, line }
-    return { ...entry, line: JSON.stringify({ ...entry, removed: removed.slice(0, 2_500_000) }) }
-  }
-
   return {
     /**
      * Never throws, and never waits for the disk.
-     * @param {Agent} agent
-     * @param {Partial<Entry>} given
+     * @param {unknown} _agent the entry already names its session
+     * @param {Entry} entry
      */
-    record(agent, given) {
+    record(_agent, entry) {
       try {
-        const entry = given.line ? /** @type {Entry} */ (given) : complete(agent, given)
         if (settings().incidentLog) writer.add(entry.line, () => remember(entry))
         else remember(entry)
         for (const listener of listeners) listener(entry)

@@ -161,6 +161,23 @@ async function anyHost(dsh, route) {
   return { field, read, apply, advanced }
 }
 
+async function oldHost(dsh) {
+  await dsh.step('folded, the card looks like a built-in one in both themes', async () => {
+    const card = await dsh.findCard()
+    const builtIn = dsh.page.getByRole('listitem').filter({ hasText: 'Agent loop' })
+    const lookOf = (locator) =>
+      locator.evaluate((element) => {
+        const { backgroundColor, border, borderRadius, color, width, height } = getComputedStyle(element)
+        return { backgroundColor, border, borderRadius, color, width, height }
+      })
+    for (const theme of ['dark', 'light']) {
+      await dsh.theme(theme)
+      assert.deepEqual(await lookOf(card), await lookOf(builtIn), theme)
+    }
+    await dsh.leaveCard()
+  })
+}
+
 async function newHost(dsh, { field, read, apply, advanced }) {
   const inHome = (name) => join(dsh.home.path, name)
   const alertSaying = (text) => dsh.page.getByRole('alert').filter({ hasText: text }).waitFor()
@@ -213,6 +230,7 @@ async function newHost(dsh, { field, read, apply, advanced }) {
 for (const route of HOST_ROUTES) {
   test(`the plugin's page on ${route}`, { skip }, async (t) => {
     const dsh = await openDsh(t, route, { files: { [PROFILE_PATCH]: PATCH } })
+    if (!route.isNew) await oldHost(dsh)
     const card = await anyHost(dsh, route)
     if (route.isNew) await newHost(dsh, card)
   })

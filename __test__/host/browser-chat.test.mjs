@@ -3,6 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { HOST_ROUTES } from '../support/routes.mjs'
 import { ANSWER, count, INTRO, LEAK, LOOP, REFRAIN } from '../support/samples.mjs'
+import { SLOW_RETRIES } from '../support/scenes.mjs'
 import { contrastOf, openDsh, skip } from './browser.mjs'
 
 const TASK = 'Why does the build fail?'
@@ -13,8 +14,8 @@ const SUMMARY = 'Stream guard: cut 2 loops · asked again for 1 lost call'
 
 for (const route of HOST_ROUTES) {
   test(`the chat on ${route}`, { skip }, async (t) => {
-    const retryPolicy = { mode: 'normal', maxRetries: 0 }
-    const dsh = await openDsh(t, route, { title: ['Fix the build'], retryPolicy })
+    const options = { title: ['Fix the build'], retryPolicy: SLOW_RETRIES, config: { retryReasoningEffort: 'low' } }
+    const dsh = await openDsh(t, route, options)
     const lines = () => dsh.page.locator('.dsg-line')
     const lineSaying = (text) => lines().filter({ hasText: text })
 
@@ -61,6 +62,70 @@ for (const route of HOST_ROUTES) {
       assert.equal(await dsh.button('This was not a loop').count(), 1, 'the other loop is still one')
       assert.match(await dsh.unfold('/guard', '3 incidents in this session'), /× \S+: cut and resumed/)
       assert.match(await dsh.unfold('/guard last', /^Removed \d+ characters/), /│ <｜｜DSML/)
+    })
+
+    await dsh.step('the repetition that was no loop now gets through whole, and any other is still cut', async () => {
+      const before = dsh.model.requests.length
+      dsh.reply(`${MARKUP.repeat(150)}That was all of them.`)
+      await dsh.say('Write it 150 times.')
+      await dsh.page.locator('[data-turn-tail]').nth(2).waitFor()
+      await dsh.see('That was all of them.')
+      assert.deepEqual([dsh.model.requests.length - before, await lines().count()], [1, 1])
+
+      dsh.reply(LOOP, 'Rescued.')
+      await dsh.say('Look once more.')
+      await dsh.see('Stream guard: cut 1 loop')
+    })
+
+    await dsh.step('the effort of a rescue does not outlast a restart, though DSH reads it from the log', async () => {
+      await dsh.restart()
+      await dsh.openSession(SESSION)
+      await dsh.see('Stream guard: cut 1 loop')
+      dsh.reply('Done again.')
+      await dsh.say('And again.')
+      await dsh.see('Done again.')
+      const efforts = dsh.model.requests.slice(-3).map(({ effort }) => effort)
+      assert.deepEqual(efforts, ['high', 'low', 'high'])
+    })
+
+    await dsh.step('a reply that stays unfinished is pointed out', async () => {
+      dsh.reply('Let me read the config file first.')
+      await dsh.say('Check the config.')
+      await dsh.see('Stream guard: the model did not finish this reply · continued 2 unfinished replies')
+      await dsh.screenshot('unfinished')
+    })
+
+    await dsh.step('a back-off is shown while it lasts, and its retry under the turn', async () => {
+      dsh.reply({ end: 'drop' })
+      await dsh.say('Try the other file.')
+      const notice = dsh.page.getByText(/The request failed \(\w+\)\. Stream guard is trying again: 1\/5 · in \d+ s/)
+      await notice.waitFor()
+      await dsh.screenshot('retry')
+      await dsh.button('Stop generating').click()
+      await notice.waitFor({ state: 'detached' })
+      await dsh.see('Stream guard: retried a failed request')
+    })
+
+    await dsh.step('/guard off in mid-answer lets that answer through', async () => {
+      let goOn
+      const switched = new Promise((resolve) => (goOn = resolve))
+      async function* answer() {
+        yield 'Here is the chant.\n\n'
+        await switched
+        yield `${REFRAIN.repeat(100)}The chant has ended.`
+      }
+      const before = [dsh.model.requests.length + 1, await lines().count()]
+      dsh.reply({ text: answer() })
+      await dsh.say('Chant it.')
+      await dsh.see('Here is the chant.')
+      await dsh.input().fill('/guard off')
+      await dsh.page.keyboard.press('Enter')
+      await dsh.see('Stream guard is off for this session.')
+      goOn()
+      await dsh.see('The chant has ended.')
+      await dsh.button('Stop generating').waitFor({ state: 'detached' })
+      assert.deepEqual([dsh.model.requests.length, await lines().count()], before)
+      assert.doesNotMatch(JSON.stringify(dsh.model.requests.at(-1).history), /\/guard/, 'the model never sees it')
     })
 
     await dsh.step('in a Chinese browser, the line, /guard and its menu entry are Chinese', async () => {

@@ -1,5 +1,5 @@
 // The real `dsh web` under Chromium, on either host.
-// With STREAM_GUARD_SCREENSHOTS set to a folder, the tests also save pictures there, those of docs/images among them.
+// With STREAM_GUARD_SCREENSHOTS set to a folder, the tests also save pictures there.
 import assert from 'node:assert/strict'
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
@@ -8,6 +8,8 @@ import { createHome, startWeb } from '../support/dsh.mjs'
 import { replyFrom, startModel } from '../support/model.mjs'
 
 const { CHROME_PATH, PATH = '', STREAM_GUARD_REQUIRE_BROWSER, STREAM_GUARD_SCREENSHOTS } = process.env
+/** How long a test waits for the page. It is generous, for loaded machines. */
+const { STREAM_GUARD_BROWSER_TIMEOUT_MS = 120_000 } = process.env
 const executablePath =
   CHROME_PATH ??
   PATH.split(delimiter)
@@ -69,14 +71,14 @@ export async function openDsh(t, route, { files = {}, title, ...options } = {}) 
     input: () => dsh.page.locator(route.isNew ? '[contenteditable=true]' : 'textarea').last(),
 
     /** Opens the UI anew, in a browser of this language. */
-    async visit(locale) {
+    async visit(locale, deviceScaleFactor = 1) {
       await dsh.page?.context().close()
       dsh.page = await browser.newPage({
         locale,
         viewport: VIEWPORT,
-        deviceScaleFactor: STREAM_GUARD_SCREENSHOTS ? 2 : 1,
+        deviceScaleFactor,
       })
-      dsh.page.setDefaultTimeout(Number(process.env.STREAM_GUARD_BROWSER_TIMEOUT_MS ?? 120_000))
+      dsh.page.setDefaultTimeout(Number(STREAM_GUARD_BROWSER_TIMEOUT_MS))
       dsh.page.on('pageerror', (error) => errors.push(error))
       dsh.page.on('dialog', (dialog) => dialog.accept())
       await dsh.page.goto(web.url)

@@ -11,14 +11,14 @@ const ENGLISH = { language: 'en' }
 const childOf = (parentSession) => ({ origin: 'subagent', parentSession })
 
 test('/guard counts the incidents of this session and its subagents', async (t) => {
-  const { guard, incidents, agent, home } = await mount(t, ENGLISH)
+  const { guard, record, agent, home } = await mount(t, ENGLISH)
   const session = agent('a')
   assert.match((await guard(session)).text, /^Stream guard is on \(cut and resume\)\. No incidents in this session\.\n/)
 
-  incidents.record(session, LOOP)
-  incidents.record(agent('b', childOf('a')), LOOP)
-  incidents.record(session, { ...LOOP, rule: 'error:TIMEOUT', action: 'retried', removed: '' })
-  incidents.record(agent('other'), LOOP)
+  record(session, LOOP)
+  record(agent('b', childOf('a')), LOOP)
+  record(session, { ...LOOP, rule: 'error:TIMEOUT', action: 'retried', removed: '' })
+  record(agent('other'), LOOP)
   assert.deepEqual((await guard(session)).text.split('\n'), [
     'Stream guard is on (cut and resume). 3 incidents in this session:',
     '  2 × cycle: cut and resumed',
@@ -45,20 +45,20 @@ test('/guard on does not claim to override the main switch', async (t) => {
 })
 
 test('/guard last shows the latest removal as inert text', async (t) => {
-  const { guard, incidents, agent } = await mount(t, ENGLISH)
+  const { guard, record, agent } = await mount(t, ENGLISH)
   const session = agent('a')
   assert.equal((await guard(session, ' last')).text, 'Nothing has been removed in this session.')
 
-  incidents.record(session, { ...LOOP, removed: '\u001b[2J\u202eabc\rx\r\nStream guard is off.' })
-  incidents.record(session, { ...LOOP, rule: 'stall', action: 'nudged', removed: '' })
+  record(session, { ...LOOP, removed: '\u001b[2J\u202eabc\rx\r\nStream guard is off.' })
+  record(session, { ...LOOP, rule: 'stall', action: 'nudged', removed: '' })
   const [heading, ...lines] = (await guard(session, ' last')).text.split('\n')
   assert.match(heading, /^Removed 32 characters \(cycle, \d{4}-\d\d-\d\d \d\d:\d\d:\d\d\)$/)
   assert.deepEqual(lines, ['│ \\u001b[2J\\u202eabc\\rx', '│ Stream guard is off.'])
 })
 
 test('/guard last shortens a long text between characters, and points to the rest', async (t) => {
-  const { guard, incidents, agent } = await mount(t, ENGLISH)
-  incidents.record(agent('a'), { ...LOOP, mode: 'observe', action: 'observed', removed: `x${'😀'.repeat(1000)}` })
+  const { guard, record, agent } = await mount(t, ENGLISH)
+  record(agent('a'), { ...LOOP, mode: 'observe', action: 'observed', removed: `x${'😀'.repeat(1000)}` })
   const [heading, excerpt, rest, log] = (await guard(agent('a'), ' last')).text.split('\n')
   assert.match(heading, /^Found 2001 characters and left them in place/)
   assert.equal(excerpt, `│ x${'😀'.repeat(499)}`)
@@ -97,8 +97,8 @@ test('with no binary the plugin still loads its config, and /guard says why it d
 })
 
 test('after a restart /guard reads the log, lines of the first release included', async (t) => {
-  const { incidents, agent, home, restart } = await mount(t, ENGLISH)
-  incidents.record(agent('a'), LOOP)
+  const { incidents, record, agent, home, restart } = await mount(t, ENGLISH)
+  record(agent('a'), LOOP)
   await incidents.flush()
   const old = { v: 1, time: '2026-12-01T00:00:00.000Z', session: 'a', rule: 'new-rule', action: 'new-action' }
   writeFileSync(join(home, 'stream-guard', 'incidents.1.jsonl'), `${JSON.stringify(old)}\n`)

@@ -8,9 +8,9 @@ const logFile = (home) => join(home, 'stream-guard', 'incidents.jsonl')
 const logged = (home) => readFileSync(logFile(home), 'utf8').trimEnd().split('\n').map(JSON.parse)
 
 test('an incident becomes one line, after the call that records it', async (t) => {
-  const { incidents, agent, home } = await mount(t)
+  const { incidents, record, agent, home } = await mount(t)
   const removed = 'two\r\nlines, 中文 and half a pair \ud83d'
-  incidents.record(agent('a'), { ...LOOP, removed })
+  record(agent('a'), { ...LOOP, removed })
   assert.deepEqual(readdirSync(home), [])
 
   await incidents.flush()
@@ -20,9 +20,9 @@ test('an incident becomes one line, after the call that records it', async (t) =
 })
 
 test('unloading the plugin waits for every line, and they keep their order', async (t) => {
-  const { incidents, agent, home, fiber } = await mount(t)
+  const { record, agent, home, fiber } = await mount(t)
   const texts = Array.from({ length: 50 }, (_, number) => `text ${number}`)
-  for (const removed of texts) incidents.record(agent('a'), { ...LOOP, removed })
+  for (const removed of texts) record(agent('a'), { ...LOOP, removed })
   await fiber.dispose()
   assert.deepEqual(
     logged(home).map((line) => line.removed),
@@ -31,8 +31,8 @@ test('unloading the plugin waits for every line, and they keep their order', asy
 })
 
 test('incidentLog: false writes nothing, and still counts', async (t) => {
-  const { incidents, agent, home } = await mount(t, { incidentLog: false })
-  incidents.record(agent('a'), LOOP)
+  const { incidents, record, agent, home } = await mount(t, { incidentLog: false })
+  record(agent('a'), LOOP)
   await incidents.flush()
   assert.deepEqual(readdirSync(home), [])
   const [incident] = (await incidents.ofSession('a')).incidents
@@ -42,28 +42,28 @@ test('incidentLog: false writes nothing, and still counts', async (t) => {
 test('a full disk is reported once, and writing goes on when there is room', {
   skip: !existsSync('/dev/full'),
 }, async (t) => {
-  const { incidents, agent, home, guard } = await mount(t, { language: 'en' })
+  const { incidents, record, agent, home, guard } = await mount(t, { language: 'en' })
   const { mock } = t.mock.method(console, 'error', () => {})
   mkdirSync(join(home, 'stream-guard'))
   symlinkSync('/dev/full', logFile(home))
-  incidents.record(agent('a'), LOOP)
-  incidents.record(agent('a'), LOOP)
+  record(agent('a'), LOOP)
+  record(agent('a'), LOOP)
   await incidents.flush()
   assert.equal(mock.callCount(), 1)
   assert.match((await guard(agent('a'))).text, /2 incidents.*2 could not be written to the log: .*No space left/s)
 
   rmSync(logFile(home))
-  incidents.record(agent('a'), LOOP)
+  record(agent('a'), LOOP)
   await incidents.flush()
   assert.equal(logged(home).length, 1)
 })
 
-test('neither a folder that cannot be made nor a broken agent throws', async (t) => {
-  const { incidents, agent, home } = await mount(t)
+test('neither a folder that cannot be made nor a broken entry throws', async (t) => {
+  const { incidents, record, agent, home } = await mount(t)
   t.mock.method(console, 'error', () => {})
   writeFileSync(join(home, 'stream-guard'), '')
-  incidents.record(agent('a'), LOOP)
-  incidents.record({}, LOOP)
+  record(agent('a'), LOOP)
+  incidents.record(agent('a'), {})
   await incidents.flush()
   assert.equal(incidents.status().unwritten.count, 2)
 })
@@ -73,33 +73,25 @@ for (const [limit, removed, fitting] of [
   ['characters', 'x'.repeat(4 * 1024 * 1024), 4],
 ]) {
   test(`the queue is bounded in ${limit}, and empties`, async (t) => {
-    const { incidents, agent } = await mount(t)
+    const { incidents, record, agent } = await mount(t)
     t.mock.method(console, 'error', () => {})
-    for (let count = 0; count < fitting + 3; count++) incidents.record(agent('a'), { ...LOOP, removed })
+    for (let count = 0; count < fitting + 3; count++) record(agent('a'), { ...LOOP, removed })
     await incidents.flush()
-    incidents.record(agent('a'), LOOP)
+    record(agent('a'), LOOP)
     assert.deepEqual(incidents.status().unwritten, { count: 3, reason: 'the disk is not keeping up' })
   })
 }
 
 test('four million Chinese characters are kept whole', async (t) => {
-  const { incidents, agent, home } = await mount(t)
-  incidents.record(agent('a'), { ...LOOP, removed: '字'.repeat(4 * 1024 * 1024) })
+  const { incidents, record, agent, home } = await mount(t)
+  record(agent('a'), { ...LOOP, removed: '字'.repeat(4 * 1024 * 1024) })
   await incidents.flush()
   assert.equal(logged(home)[0].removed.length, 4 * 1024 * 1024)
 })
 
-test('text too long for a line keeps its start and its true length', async (t) => {
-  const { incidents, agent, home } = await mount(t)
-  incidents.record(agent('a'), { ...LOOP, removed: '\u0001'.repeat(3_000_000) })
-  await incidents.flush()
-  const [{ removed, removedChars }] = logged(home)
-  assert.deepEqual([removed.length, removedChars], [2_500_000, 3_000_000])
-})
-
 test('without the log, the latest 1,000 incidents are kept', async (t) => {
-  const { incidents, agent } = await mount(t, { incidentLog: false })
-  for (const id of ['a', 'b', ...Array(999).fill('c')]) incidents.record(agent(id), LOOP)
+  const { incidents, record, agent } = await mount(t, { incidentLog: false })
+  for (const id of ['a', 'b', ...Array(999).fill('c')]) record(agent(id), LOOP)
   const countIn = async (id) => (await incidents.ofSession(id)).incidents.length
   assert.deepEqual(await Promise.all(['a', 'b', 'c'].map(countIn)), [0, 1, 999])
 })

@@ -1,5 +1,6 @@
 // The words of the line under a turn. __test__/host/browser-chat.test.mjs shows the line on the real hosts.
 import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
 import { test } from 'node:test'
 import { belongsTo, isDisputable, summarize } from '../../client/chat/summary.mjs'
 import { DICTIONARIES } from '../../client/words/index.mjs'
@@ -17,6 +18,7 @@ test('the line counts each deed once, and puts a bad ending first', () => {
     did('blank', 'continued'),
     did('stuck:calls', 'stopped', 'child'),
     did('blank', 'unfinished'),
+    did('summary:cycle', 'stopped'),
     did('newer', 'rewritten'),
   ]
   assert.deepEqual(lineOf(incidents).split(' · '), [
@@ -25,6 +27,7 @@ test('the line counts each deed once, and puts a bad ending first', () => {
     'asked again for 1 lost call',
     'continued 1 unfinished reply',
     '1 subagent did not finish',
+    'discarded a faulty summary or title',
     'rewritten × 1',
   ])
 })
@@ -37,6 +40,13 @@ test('every action, rule and kind has its words in both languages', () => {
     for (const kind of KINDS) assert.ok(words[`kind.${kind}`], kind)
   }
   assert.deepEqual(['error:HTTP_502', 'arguments:cycle', 'newer'].map(kindOf), ['error', 'call', 'other'])
+})
+
+test('every loop rule of the manual counts as a loop, so that it can be disputed', () => {
+  const manual = readFileSync(new URL('../../docs/loops.md', import.meta.url), 'utf8')
+  const rules = Array.from(manual.matchAll(/^### ([a-z-]+)$/gm), ([, rule]) => rule)
+  assert.ok(rules.includes('cycle'))
+  for (const rule of rules) assert.equal(kindOf(rule), 'loop', `${rule} is missing from plugin/incidents/vocabulary.js`)
 })
 
 test("an incident goes under its turn; an older line, or one in a subagent's own chat, goes by its time", () => {
@@ -58,7 +68,7 @@ test('"This was not a loop" is offered only where there is a repetition to let t
   const rules = ['cycle', 'arguments:cycle', 'stuck:calls', 'guard-failure', 'summary:cycle']
   assert.deepEqual(
     rules.filter((rule) => isDisputable({ ...LOOP, rule })),
-    ['cycle', 'arguments:cycle'],
+    ['cycle'],
   )
   assert.equal(isDisputable({ ...LOOP, sample: null }), false)
 })

@@ -34,10 +34,10 @@ test('a call that is not well formed gets an error that says why', async (t) => 
 })
 
 test('a retry is known from its back-off until its step ends', async (t) => {
-  const { ctx, call, incidents, agent } = await openPage(t)
+  const { ctx, call, record, agent } = await openPage(t)
   const retrying = agent('a')
   const retry = { rule: 'error:TIMEOUT', action: 'retried', attempt: 2, attempts: 5, delayMs: 3_600_000 }
-  incidents.record(retrying, { ...LOOP, ...retry, session: 'a', line: '{}' })
+  record(retrying, { ...LOOP, ...retry })
   const { waitMs, ...shown } = (await call('retry', { session: 'a' })).value
   assert.deepEqual(shown, { code: 'TIMEOUT', attempt: 2, attempts: 5 })
   assert.ok(waitMs > 0)

@@ -5,6 +5,7 @@ import { Config } from '../../plugin/config.js'
 import { registerGuardCommand } from '../../plugin/guard-command.js'
 import { createIncidentLog } from '../../plugin/incidents.js'
 import { createLanguage } from '../../plugin/language.js'
+import { lineage } from '../../plugin/lineage.js'
 import { connectSettings } from '../../plugin/settings.js'
 import { registerPage } from '../../plugin/web/index.js'
 import { createContext } from '../support/context.mjs'
@@ -54,10 +55,18 @@ export async function mount(t, config = {}, services = {}) {
     return agents.get(id)
   }
 
+  /** Records an incident as the core hands it over. */
+  function record(subject, finding) {
+    const [session, ...parents] = lineage(ctx, subject)
+    const where = { v: 1, time: new Date().toISOString(), session, root: parents.at(-1) }
+    const entry = { ...where, ...finding, removedChars: finding.removed.length }
+    parts.incidents.record(subject, { ...entry, line: JSON.stringify(entry) })
+  }
+
   async function start() {
     const fiber = await ctx.plugin({ Config, apply }, config)
     await settled()
-    return { ...parts, ctx, fiber, home, guard, agent, restart: () => fiber.dispose().then(start) }
+    return { ...parts, ctx, fiber, home, guard, agent, record, restart: () => fiber.dispose().then(start) }
   }
   return start()
 }

@@ -31,7 +31,7 @@ function RetryNotice({ sessionId, call, t }) {
   if (!retry) return null
   const { code, attempt, attempts, waitMs } = retry
   return (
-    <p className="dsg dsg-dock" role="status">
+    <p className="dsg dsg-dock dsg-retry" role="status">
       <Shield />
       <span>
         {t('retry', { code, attempt, attempts })}{' '}

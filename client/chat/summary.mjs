@@ -1,5 +1,5 @@
 // Which incidents belong to a turn, and the few words that sum them up.
-import { familyOf, kindOf } from '../../plugin/incidents/vocabulary.js'
+import { actionOf, kindOf } from '../../plugin/incidents/vocabulary.js'
 import { counted, isKnown } from '../words/index.mjs'
 
 /** @import { Listed } from '../../plugin/incidents/types.js' */
@@ -21,23 +21,22 @@ export function belongsTo({ turn, root, time }, session, location) {
  * A subagent that ended badly is its parent's business, and the parent's turn went on.
  * @type {(incident: Listed, session: string) => boolean}
  */
-export const endedTurn = (incident, session) => ENDINGS.includes(incident.action) && incident.session === session
+export const endedTurn = (incident, session) => ENDINGS.includes(actionOf(incident)) && incident.session === session
 
 /**
- * Whether the user may say "This was not a loop". Markup has no sample, and the sample of stuck steps is no repetition.
+ * Whether the user may say "This was not a loop". Only the loop rules for text and reasoning heed that.
  * @param {Listed} incident
  */
 export function isDisputable({ rule, action, sample }) {
-  const isRepetition = kindOf(rule) === 'loop' || familyOf(rule) === 'arguments'
-  return Boolean(sample) && isRepetition && action !== 'passed'
+  return Boolean(sample) && kindOf(rule) === 'loop' && action !== 'passed'
 }
 
 /** @type {(incident: Listed, session: string) => string} */
 function deedOf(incident, session) {
-  const { rule, action } = incident
+  const action = actionOf(incident)
   if (ENDINGS.includes(action) && !endedTurn(incident, session)) return 'subagentEnded'
   if (action === 'resumed') return 'cut'
-  return action === 'continued' && ['dsml', 'call-not-json'].includes(familyOf(rule)) ? 'lostCall' : action
+  return action === 'continued' && kindOf(incident.rule) !== 'unfinished' ? 'lostCall' : action
 }
 
 /** @type {(incidents: Listed[], session: string, t: Translate) => string} */

@@ -30,6 +30,12 @@ const kindOf = (rule) => KINDS.find((kind) => FAMILIES[kind].includes(familyOf(r
  */
 const wasLeftInPlace = ({ leftInPlace, action }) => Boolean(leftInPlace) || ['observed', 'passed'].includes(action)
 
+/**
+ * The log says `stopped` of a summary or a title that was given up on. That does not end the turn.
+ * @param {Listed} incident
+ */
+const actionOf = ({ rule, action }) => (action === 'stopped' && /^(summary|title):/.test(rule) ? 'discarded' : action)
+
 const ENGLISH_ACTIONS = {
   observed: 'observed',
   cut: 'cut',
@@ -45,6 +51,7 @@ const ENGLISH_ACTIONS = {
   moved: 'moved to reasoning',
   unfinished: 'left unfinished',
   redone: 'asked for again',
+  discarded: 'discarded',
 }
 
 /** @type {typeof ENGLISH_ACTIONS} */
@@ -63,9 +70,10 @@ const CHINESE_ACTIONS = {
   moved: '已移入思考',
   unfinished: '未能完成',
   redone: '已重新生成',
+  discarded: '已弃用',
 }
 
 /** @type {Record<'en' | 'zh', Record<string, string>>} */
 const ACTIONS = { en: ENGLISH_ACTIONS, zh: CHINESE_ACTIONS }
 
-module.exports = { ACTIONS, FAMILIES, KINDS, familyOf, kindOf, wasLeftInPlace }
+module.exports = { ACTIONS, FAMILIES, KINDS, actionOf, familyOf, kindOf, wasLeftInPlace }
