@@ -42,6 +42,7 @@ export interface Situation {
   showsLastOnly?: boolean
   hasCommands?: boolean
   wasReminded?: boolean
+  withholdsCalls?: boolean
   inputs?: string[]
   /** For the incident log. */
   origin?: { session: string; root?: string; turn?: number; step?: number; provider: string; model: string }
@@ -75,6 +76,8 @@ export interface Verdict {
   parts: StoredPart[]
   /** A text to add to the message, which would otherwise be empty or lack the answer. */
   added?: string
+  /** The whole answer so far, without markers, if this response took up an interrupted one. */
+  answer?: string
   /** What stands in a text part that has been shown and is left blank. */
   placeholder: string
   /** Leaked calls to run as real ones. */

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { endless } from '../support/model.mjs'
-import { HOST_ROUTES, ROUTES } from '../support/routes.mjs'
+import { ROUTES } from '../support/routes.mjs'
 import { ANSWER, CLOSERS, count, LEAK, READ_CALL } from '../support/samples.mjs'
 import { runTask } from '../support/task.mjs'
 
@@ -40,11 +40,7 @@ for (const route of ROUTES) {
       assert.equal(stored.length, 3)
       assert.match(tool[2], /did not run/)
     })
-  })
-}
 
-for (const route of HOST_ROUTES) {
-  describe(`on ${route}`, () => {
     test('a refused call that comes again, complete and unchanged, runs', async () => {
       const content = `${COMMENT}\n`.repeat(600)
       const reply = { calls: [write(content)], size: 200 }

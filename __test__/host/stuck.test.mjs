@@ -1,7 +1,7 @@
 // An agent that is going nowhere is nudged and then stopped. One that pages or waits is left alone.
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { HOST_ROUTES } from '../support/routes.mjs'
+import { ROUTES } from '../support/routes.mjs'
 import { ANSWER, prose, READ_CALL } from '../support/samples.mjs'
 import { reportIn, withSubagent } from '../support/scenes.mjs'
 import { runTask } from '../support/task.mjs'
@@ -11,7 +11,7 @@ const files = { 'notes.txt': 'the secret is 42' }
 const circling = (_, number) => ({ calls: [number % 2 ? GLOB : READ_CALL] })
 const forSteps = (steps, call) => (_, number) => (number < steps ? { calls: [call(number)], size: 1000 } : ANSWER)
 
-for (const route of HOST_ROUTES) {
+for (const route of ROUTES) {
   describe(`on ${route}`, () => {
     test('a nudge that says what repeats lets the task finish', async () => {
       const script = (request, number) => (/nothing new/.test(request.user.at(-1)) ? ANSWER : circling(request, number))

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { endless, SUMMARY } from '../support/model.mjs'
-import { HOST_ROUTES } from '../support/routes.mjs'
+import { ROUTES } from '../support/routes.mjs'
 import { ANSWER, LEAK, prose, READ_CALL, REFRAIN } from '../support/samples.mjs'
 import { runTask, TASK } from '../support/task.mjs'
 
@@ -22,7 +22,7 @@ async function titled(route, title) {
   return run.events.findLast(({ type }) => type === 'session/title').data.title
 }
 
-for (const route of HOST_ROUTES) {
+for (const route of ROUTES) {
   describe(`on ${route}`, () => {
     for (const [name, unsound] of Object.entries({ loops: { text: endless(REFRAIN) }, 'is only a call': LEAK })) {
       test(`a summary that ${name} is asked for again`, async () => {

@@ -1,7 +1,7 @@
 // No turn ends half done: a blank reply, an announced step and the token limit are all continued.
 import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
-import { HOST_ROUTES, ROUTES } from '../support/routes.mjs'
+import { ROUTES } from '../support/routes.mjs'
 import { ANSWER, count, READ_CALL } from '../support/samples.mjs'
 import { runTask } from '../support/task.mjs'
 
@@ -40,11 +40,7 @@ for (const route of ROUTES) {
       assert.deepEqual([run.requests[1].reasoning, run.requests[1].assistant], [[THOUGHT], ['Reading.']])
       assert.deepEqual(run.outcomes, ['moved'])
     })
-  })
-}
 
-for (const route of HOST_ROUTES) {
-  describe(`on ${route}`, () => {
     test('an announced step is taken, after a notice in Chinese that grants nothing', async () => {
       const run = await runTask([ANNOUNCED, { calls: [WRITE] }, '改好了。'], { route, task: '请把端口写入文件。' })
       assert.deepEqual([run.stdout, run.files], ['改好了。\n', { 'port.txt': '8080' }])

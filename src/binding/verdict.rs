@@ -17,6 +17,7 @@ pub struct Situation {
     pub shows_last_only: Option<bool>,
     pub has_commands: Option<bool>,
     pub was_reminded: Option<bool>,
+    pub withholds_calls: Option<bool>,
     pub inputs: Option<Vec<Utf16String>>,
     pub origin: Option<Place>,
 }
@@ -40,6 +41,7 @@ pub struct Verdict {
     pub failure: Option<Failure>,
     pub parts: Vec<StoredPart>,
     pub added: Option<Utf16String>,
+    pub answer: Option<Utf16String>,
     pub placeholder: String,
     pub recovered: Vec<Call>,
     pub is_mended: bool,
@@ -87,6 +89,7 @@ impl Situation {
             shows_last_only: self.shows_last_only == Some(true),
             has_commands: self.has_commands == Some(true),
             was_reminded: self.was_reminded == Some(true),
+            withholds_calls: self.withholds_calls == Some(true),
             inputs: inputs.iter().map(|text| text.to_vec()).collect(),
         });
         let origin = self.origin.map(Origin::from).unwrap_or_default();
@@ -95,6 +98,7 @@ impl Situation {
             continues: matches!(verdict.next, Next::Continue(_)),
             parts: verdict.parts.into_iter().map(StoredPart::from).collect(),
             added: verdict.added.map(Into::into),
+            answer: verdict.answer.map(Into::into),
             placeholder: verdict.placeholder,
             recovered: verdict.recovered.iter().map(Call::from).collect(),
             is_mended: verdict.is_mended,

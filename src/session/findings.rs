@@ -7,6 +7,9 @@ use crate::response::{Call, Ending, Json, Outcome, Settled, ending};
 use crate::sanitizer::Leak;
 use crate::units;
 
+/// A sentence that an answer holds this often is its refrain.
+const REFRAIN_COPIES: usize = 3;
+
 /// Why a response needs more than being passed on, in order of precedence.
 #[derive(Clone, Copy)]
 pub enum Cause<'a> {
@@ -155,9 +158,7 @@ impl Unfinished {
             Ending::TokenLimit => Some(Self::TokenLimit),
             Ending::Stop if outcome.has_call() => None,
             Ending::Stop if !outcome.has_answer() => Some(Self::Blank),
-            Ending::Stop if has_tools && ending::announces(&outcome.answer) => {
-                Some(Self::Announced)
-            }
+            Ending::Stop if has_tools && announces(&outcome.answer) => Some(Self::Announced),
             _ => None,
         }
     }
@@ -195,6 +196,15 @@ pub fn spelled(call: &Call) -> Vec<u16> {
     [&call.name, &[b' '.into()][..], &call.arguments].concat()
 }
 
+/// A line that was asked for fifty times announces nothing, whatever it says.
+fn announces(answer: &[u16]) -> bool {
+    ending::announces(answer) && {
+        let last = units::sentences(answer).last();
+        let copies = units::sentences(answer).filter(|&sentence| Some(sentence) == last);
+        copies.count() < REFRAIN_COPIES
+    }
+}
+
 /// A loop that showed only at the end of its block may have been followed by a call or an answer.
 fn is_left_unfinished(block: &Settled, outcome: &Outcome) -> bool {
     outcome.ending == Ending::Cut
@@ -213,7 +223,7 @@ fn is_lost_call(block: &Settled, outcome: &Outcome, policy: &Policy) -> bool {
     let cleaned = (!policy.dsml.sanitize).then(|| without_markup(&outcome.answer));
     let answer = units::trim(cleaned.as_ref().unwrap_or(&outcome.answer));
     let last_sign = answer.iter().rfind(|&&unit| !units::is_one_of(unit, "*_"));
-    if last_sign.is_none_or(|&unit| units::is_one_of(unit, ":：")) || ending::announces(answer) {
+    if last_sign.is_none_or(|&unit| units::is_one_of(unit, ":：")) || announces(answer) {
         return true;
     }
     // What the reasoning holds before a full answer was a draft. A tag at the very end of a short answer is the

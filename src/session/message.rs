@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use super::config::Mode;
 use super::findings::{Cause, Refusal};
 use super::referee::Case;
 use super::verdict::{Next, Stored, Verdict};
@@ -29,9 +30,20 @@ impl Session {
             at,
             ..
         } = case;
-        let has_call = outcome.has_call() || !verdict.recovered.is_empty();
+        let fates = Vec::from_iter(
+            outcome
+                .calls()
+                .map(|call| fate(call, case, verdict.is_mended)),
+        );
+        let runs_none =
+            at.withholds_calls && !fates.iter().any(|fate| matches!(fate, Stored::Call));
+        if runs_none {
+            tell_refusals(&fates, case, cause, verdict);
+        }
+        let has_call = (outcome.has_call() && !runs_none) || !verdict.recovered.is_empty();
         let has_output = outcome.has_answer() || has_call;
         let continues = matches!(verdict.next, Next::Continue(_));
+        let mut fates = fates.into_iter();
         // Without output, the one marker is the line that is added below.
         let markers = (policy.marker && has_output).then_some(at.language);
         let stored = outcome.parts.iter().map(|part| match part {
@@ -42,7 +54,7 @@ impl Session {
                     .as_ref()
                     .map(|thought| marked(thought, markers)),
             },
-            SettledPart::Call(call) => fate(call, case, verdict.is_mended),
+            SettledPart::Call(_) => fates.next().unwrap_or(Stored::Call),
         });
         verdict.parts = stored.collect();
 
@@ -57,6 +69,7 @@ impl Session {
             verdict.added = Some(units::of(&verdict.placeholder));
         }
 
+        verdict.answer = earlier.map(|earlier| earlier.join(&outcome.answer));
         self.since_user.interrupted = None;
         if continues {
             self.since_user.interrupted = so_far(earlier, outcome, cause).map(Rc::new);
@@ -91,6 +104,30 @@ fn fate(call: &Call, case: &Case, is_mended: bool) -> Stored {
     }
 }
 
+/// With no call left to run, the reasons go to the model as a notice, in place of the calls' results.
+fn tell_refusals(fates: &[Stored], case: &Case, cause: Option<Cause>, verdict: &mut Verdict) {
+    let reasons = case
+        .outcome
+        .calls()
+        .zip(fates)
+        .filter_map(|(call, fate)| match fate {
+            Stored::Refused(reason) => Some(format!("{}: {reason}", words::tool_name(&call.name))),
+            _ => None,
+        });
+    let mut lines = Vec::from_iter(reasons);
+    let may_go_on = match cause {
+        Some(Cause::LoopingCall | Cause::Loop(_)) => case.policy.mode == Mode::Rescue,
+        _ => case.policy.dsml.auto_continue,
+    };
+    if lines.is_empty() || !may_go_on || matches!(verdict.next, Next::Halt(_)) {
+        return;
+    }
+    if let Next::Tell(notice) = std::mem::take(&mut verdict.next) {
+        lines.insert(0, notice.text);
+    }
+    verdict.next = Next::Continue(words::refused_calls(lines.join("\n"), case.at.language));
+}
+
 /// All of the answer up to the end of `outcome`.
 fn so_far(
     earlier: Option<&Interrupted>,
@@ -105,7 +142,9 @@ fn so_far(
             sample: block.spans.last().map_or(&[], |span| &span.sample),
             streamed: &block.shown,
         },
-        _ if matches!(outcome.ending, Ending::TokenLimit | Ending::Cut) => Interruption::TokenLimit,
+        _ if matches!(outcome.ending, Ending::TokenLimit | Ending::Cut) && !outcome.has_call() => {
+            Interruption::TokenLimit
+        }
         _ => Interruption::Pause,
     };
     let text = earlier.map_or_else(|| outcome.answer.clone(), |it| it.join(&outcome.answer));

@@ -10,8 +10,7 @@ use crate::incidents::record::{Action, Incident};
 use crate::kind::Kind;
 use crate::response::Outcome;
 
-/// A name in a notice is the model's own text, so it is kept short and plain.
-const MAX_NAME_CHARS: usize = 40;
+/// How many tools a nudge names.
 const MAX_NAMES: usize = 4;
 
 #[derive(Default)]
@@ -43,11 +42,7 @@ impl Steps {
 
     fn note_tools(&mut self, calls: &[Ran]) {
         for call in calls {
-            let name = String::from_utf16_lossy(&call.name);
-            let plain = name
-                .chars()
-                .filter(|&it| it.is_alphanumeric() || "_-.:".contains(it));
-            let name = String::from_iter(plain.take(MAX_NAME_CHARS));
+            let name = words::tool_name(&call.name);
             if self.tools.len() < MAX_NAMES && !self.tools.contains(&name) {
                 self.tools.push(name);
             }

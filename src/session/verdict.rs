@@ -17,6 +17,8 @@ pub struct Circumstances {
     pub has_commands: bool,
     /// The host has already told the model that it repeats a call.
     pub was_reminded: bool,
+    /// A refused call never reaches whoever runs the tools, so no result takes the turn on.
+    pub withholds_calls: bool,
     /// The request's user messages and tool results, if `dsml.recover` is on.
     pub inputs: Vec<Vec<u16>>,
 }
@@ -28,6 +30,8 @@ pub struct Verdict {
     pub parts: Vec<Stored>,
     /// A text to add to the message, which would otherwise be empty or lack the answer.
     pub added: Option<Vec<u16>>,
+    /// The whole answer so far, without markers, if this response took up an interrupted one.
+    pub answer: Option<Vec<u16>>,
     /// What stands in a text part that has been shown and is left blank.
     pub placeholder: String,
     /// Leaked calls to run as real ones.

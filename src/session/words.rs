@@ -192,6 +192,25 @@ pub fn refusal(why: Refusal, language: Language) -> String {
     )
 }
 
+pub fn refused_calls(text: String, language: Language) -> Notice {
+    let summary = words!(
+        language,
+        "Asked for a refused call again",
+        "已要求重发被拒绝的调用"
+    );
+    Notice { summary, text }
+}
+
+/// A tool's name is the model's own text, so it is kept short and plain.
+pub fn tool_name(name: &[u16]) -> String {
+    const MAX_CHARS: usize = 40;
+    let name = String::from_utf16_lossy(name);
+    let plain = name
+        .chars()
+        .filter(|&it| it.is_alphanumeric() || "_-.:".contains(it));
+    plain.take(MAX_CHARS).collect()
+}
+
 /// `tools` are the names of the tools that the last step called.
 pub fn stuck(found: &Stuck, tools: &str, language: Language) -> Notice {
     let steps = found.steps;
