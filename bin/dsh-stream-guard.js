@@ -3,7 +3,9 @@
 const { native } = require('../lib/native.js')
 
 try {
-  process.exitCode = native().runCommand(process.argv.slice(2), process.argv[1])
+  /** @type {(argv: string[], script: string) => number} */
+  const run = native().runCommand
+  process.exitCode = run(process.argv.slice(2), process.argv[1])
 } catch (error) {
   console.error(error instanceof Error ? error.message : error)
   process.exitCode = 1
