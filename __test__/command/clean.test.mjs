@@ -5,6 +5,10 @@ import { ANSWER, INTRO, LEAK, LOOP, REFRAIN } from '../support/samples.mjs'
 import { scratchHome } from './home.mjs'
 import { messagesOf, sessionLog } from './sessions.mjs'
 
+/** What is left of `LOOP` in an answer. Reasoning gets no marker. */
+const CUT = `${INTRO}${REFRAIN}\n[11960 characters removed]`
+const CUT_AND_ANSWER = `${CUT}\n\n${ANSWER}`
+
 const read = (file) => readFileSync(file, 'utf8')
 
 /** Cleans a session, checks that its deltas and `block-end` chunks spell its content, and returns the texts. */
@@ -46,7 +50,7 @@ for (const version of [0, 1, 2, 3, 4]) {
     ]
     assert.deepEqual(cleanedTexts(t, replies, version), [
       [INTRO + REFRAIN + ANSWER, 'Reading it.\n', call],
-      [INTRO + REFRAIN],
+      [CUT],
       [`[${LEAK.length} characters removed]`],
     ])
   })
@@ -72,13 +76,16 @@ test('lone surrogates survive, in and around a cleaned block', (t) => {
   for (const version of [0, 4]) {
     assert.deepEqual(cleanedTexts(t, [tail, head + LOOP + ANSWER + tail], version), [
       [tail],
-      [head + INTRO + REFRAIN + ANSWER + tail],
+      [head + CUT_AND_ANSWER + tail],
     ])
   }
 })
 
-test('the line that stands for an emptied block follows the language', (t) => {
-  assert.deepEqual(cleanedTexts(t, [LEAK], 4, '--lang', 'zh'), [[`〔已删除 ${LEAK.length} 个字符〕`]])
+test('a marker, and the line that stands for an emptied block, follow the language', (t) => {
+  assert.deepEqual(cleanedTexts(t, [LEAK, LOOP], 4, '--lang', 'zh'), [
+    [`〔已删除 ${LEAK.length} 个字符〕`],
+    [`${INTRO}${REFRAIN}\n〔已删除 11960 个字符〕`],
+  ])
 })
 
 for (const [args, input, cleaned, code = 0] of [
@@ -125,9 +132,9 @@ test('a text file is cleaned in place and restored, and standard input goes to s
   const home = scratchHome(t)
   const file = home.write('answer.txt', LOOP + ANSWER)
   home.run(['clean', '--yes', file])
-  assert.equal(read(file), INTRO + REFRAIN + ANSWER)
+  assert.equal(read(file), CUT_AND_ANSWER)
   home.run(['undo', '--yes'])
   assert.equal(read(file), LOOP + ANSWER)
-  assert.equal(home.run(['clean', '-'], { input: LOOP + ANSWER }).stdout, INTRO + REFRAIN + ANSWER)
+  assert.equal(home.run(['clean', '-'], { input: LOOP + ANSWER }).stdout, CUT_AND_ANSWER)
   assert.equal(home.run(['clean', '-'], { input: ANSWER }).stdout, ANSWER)
 })

@@ -100,11 +100,12 @@ test('a stuck stretch is listed once, to its end, with the steps that it wasted'
 })
 
 for (const version of [0, 4]) {
-  test(`v${version}: a new result, or a message from the user, is no stuck step`, (t) => {
+  test(`v${version}: a new result, a message from the user or a compaction ends a stretch`, (t) => {
     const home = scratchHome(t)
     const pages = Array.from({ length: 20 }, (_, page) => ({ ...READ, result: prose(500, page + 1) }))
     home.addSession(pages, { version, id: 'pages' })
     home.addSession(times(20, { ...READ, user: 'Look again.' }), { version, id: 'asked' })
+    home.addSession(times(20, { ...READ, summary: ANSWER }), { version, id: 'compacted' })
     home.addSession(times(20, READ), { version, id: 'stuck' })
     assert.deepEqual(
       home.scan().files.map(({ session }) => session.id),

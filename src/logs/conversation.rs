@@ -117,7 +117,11 @@ impl Conversation {
             Sender::Host => {}
             Sender::User => self.stretches.start_afresh(),
             Sender::Agent => role = Some(Role::Report),
-            Sender::Summary { model: name } => (role, model) = (Some(Role::Summary), name),
+            Sender::Summary { model: name } => {
+                // The model has lost what it read, so reading that again is progress.
+                self.stretches.start_afresh();
+                (role, model) = (Some(Role::Summary), name);
+            }
             Sender::Tool { call, is_error } => {
                 let call = call.map(Literal::lossy).unwrap_or_default();
                 role = self.subagent_calls.contains(&call).then_some(Role::Report);

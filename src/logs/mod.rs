@@ -7,6 +7,7 @@
 pub mod backup;
 pub mod change;
 mod conversation;
+mod deltas;
 mod edit;
 pub mod encoding;
 pub mod finding;

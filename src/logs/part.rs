@@ -1,6 +1,7 @@
 //! Parses the rows of one batch and checks their order. It needs nothing from other batches, so each has a core.
 
 use super::Problem;
+use super::deltas::drop_deltas;
 use super::reader::{Batch, Place};
 use super::row::{self, Body, Row};
 
@@ -26,12 +27,13 @@ enum Flaw {
 }
 
 impl<'a> Part<'a> {
-    pub fn of(batch: &'a Batch, header: Place) -> Self {
+    pub fn of(batch: &'a mut Batch, header: Place) -> Self {
         let mut part = Self {
             bytes: batch.bytes.len() as u64,
             ..Self::default()
         };
-        for (place, line) in batch.rows() {
+        for (place, line) in batch.rows_mut() {
+            let (line, deltas) = drop_deltas(line);
             part.lines += 1;
             let json = simdutf8::basic::from_utf8(line).ok().map(row::trimmed);
             if place <= header || json == Some("") {
@@ -41,7 +43,7 @@ impl<'a> Part<'a> {
                 part.note(place, Flaw::SharedHeaderFrame);
             }
             match json.and_then(Row::parse) {
-                Some(row) => part.add(place, row),
+                Some(row) => part.add(place, row, deltas),
                 None if line.ends_with(b"\n") => part.note(place, Flaw::BadRow),
                 None => part.torn = true,
             }
@@ -71,9 +73,16 @@ impl<'a> Part<'a> {
         self.flaw.get_or_insert((place, self.lines, flaw));
     }
 
-    fn add(&mut self, place: Place, row: Row<'a>) {
+    fn add(&mut self, place: Place, row: Row<'a>, dropped_deltas: u64) {
+        // Only deltas that are rows of their own use up sequence numbers.
+        let events = row.events
+            + if matches!(row.body, Body::Stream) {
+                dropped_deltas
+            } else {
+                0
+            };
         self.first.get_or_insert((place, self.lines, row.seq));
-        let expected = self.next_seq.replace(row.seq.saturating_add(row.events));
+        let expected = self.next_seq.replace(row.seq.saturating_add(events));
         if expected.is_some_and(|expected| expected != row.seq) {
             self.note(place, Flaw::SequenceGap);
         }

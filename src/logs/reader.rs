@@ -46,6 +46,14 @@ impl Batch {
         })
     }
 
+    pub fn rows_mut(&mut self) -> impl Iterator<Item = (Place, &mut [u8])> {
+        let lengths = Vec::from_iter(self.rows().map(|(place, row)| (place, row.len())));
+        let mut rest = &mut self.bytes[..];
+        lengths
+            .into_iter()
+            .map_while(move |(place, length)| Some((place, rest.split_off_mut(..length)?)))
+    }
+
     fn place_at(&self, offset: usize) -> Place {
         let (start, mut place) =
             self.marks[self.marks.partition_point(|&(start, _)| start <= offset) - 1];
@@ -68,6 +76,8 @@ pub struct Reader<R> {
     intact: u64,
     batch: Batch,
     batch_bytes: usize,
+    /// The buffers of batches that are done with.
+    spare: Vec<Vec<u8>>,
     /// How much of `batch` is whole rows.
     whole: usize,
     ended: bool,
@@ -105,6 +115,7 @@ impl<R: Read> Reader<R> {
                 marks,
             },
             batch_bytes: BATCH_BYTES,
+            spare: Vec::new(),
             whole: 0,
             ended: false,
             flaw: None,
@@ -117,6 +128,13 @@ impl<R: Read> Reader<R> {
             batch_bytes: SMALL_BATCH_BYTES,
             ..self
         }
+    }
+
+    /// Takes batches back. Fresh memory for each would cost a page fault for every page.
+    pub fn reuse(&mut self, batches: Vec<Batch>) {
+        let buffers = batches.into_iter().map(|batch| batch.bytes);
+        self.spare
+            .extend(buffers.filter(|bytes| bytes.capacity() <= 4 * BATCH_BYTES));
     }
 
     pub fn is_compressed(&self) -> bool {
@@ -210,12 +228,18 @@ impl<R: Read> Iterator for Reader<R> {
             }
         }
         let whole = Some(std::mem::take(&mut self.whole)).filter(|&whole| whole > 0)?;
+        let capacity = if self.ended {
+            0
+        } else {
+            self.batch_bytes + STEP_BYTES
+        };
+        let mut bytes = self
+            .spare
+            .pop()
+            .unwrap_or_else(|| Vec::with_capacity(capacity));
+        bytes.clear();
         let mut rest = Batch {
-            bytes: Vec::with_capacity(if self.ended {
-                0
-            } else {
-                self.batch_bytes + STEP_BYTES
-            }),
+            bytes,
             compressed: self.batch.compressed,
             marks: vec![(0, self.batch.place_at(whole))],
         };

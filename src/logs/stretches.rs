@@ -111,7 +111,7 @@ impl Stretches {
         }
     }
 
-    /// The user has spoken.
+    /// The user has spoken, or the history has been compacted.
     pub fn start_afresh(&mut self) {
         self.end_step();
         self.end_stretch();

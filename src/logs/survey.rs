@@ -81,9 +81,10 @@ pub fn survey(
     };
     let mut wave = vec![first];
     while !wave.is_empty() {
-        let (added, next) = rayon::join(|| whole.add(&wave, settings), || next_wave(&mut reader));
+        let (added, next) =
+            rayon::join(|| whole.add(&mut wave, settings), || next_wave(&mut reader));
         added?;
-        wave = next;
+        reader.reuse(std::mem::replace(&mut wave, next));
     }
     Ok(whole.finish(session, reader.ending()))
 }
@@ -172,9 +173,9 @@ struct Whole {
 }
 
 impl Whole {
-    fn add(&mut self, wave: &[Batch], settings: &Settings) -> Result<(), Problem> {
+    fn add(&mut self, wave: &mut [Batch], settings: &Settings) -> Result<(), Problem> {
         let parts: Vec<_> = wave
-            .par_iter()
+            .par_iter_mut()
             .map(|batch| Part::of(batch, self.header))
             .collect();
         let mut pieces = Vec::new();

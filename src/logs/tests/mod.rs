@@ -194,7 +194,9 @@ fn line_endings_and_byte_order_marks_count_for_nothing_and_are_kept() {
     );
     assert_eq!(
         clean_text(&looping()),
-        format!("The install fails.\n{REFRAIN}So the mirror is stale.")
+        format!(
+            "The install fails.\n{REFRAIN}\n[1716 characters removed]\n\nSo the mirror is stale."
+        )
     );
 }
 
