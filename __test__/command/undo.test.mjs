@@ -1,9 +1,7 @@
 // `undo` on a session that has gone on since it was cleaned.
 import assert from 'node:assert/strict'
-import { appendFileSync, cpSync, existsSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { appendFileSync, existsSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs'
 import { test } from 'node:test'
-import { fileURLToPath } from 'node:url'
 import { ANSWER, LEAK, LOOP } from '../support/samples.mjs'
 import { scratchHome } from './home.mjs'
 import { frame, sessionBatches } from './sessions.mjs'
@@ -57,9 +55,14 @@ for (const version of [0, 4]) {
 
 test('a backup that release 0.1.0 made is restored, with the rows that came later', (t) => {
   const home = scratchHome(t)
-  cpSync(fileURLToPath(new URL('cleaned-by-0.1.0', import.meta.url)), home.path, { recursive: true })
-  const log = join(home.path, 'sessions/--work--/session-1/session.v4.jsonl.zstd')
-  const original = readFileSync(join(home.path, 'stream-guard/backups/7876cfbf025f1eae71720f6d/1.bak'))
+  const copy = (name) => home.write(name, readFileSync(new URL(`cleaned-by-0.1.0/${name}`, import.meta.url)))
+  const backups = 'stream-guard/backups/7876cfbf025f1eae71720f6d'
+  const [log, backup] = [
+    'sessions/--work--/session-1/session.v4.jsonl.zstd',
+    `${backups}/1.bak`,
+    `${backups}/1.json`,
+  ].map(copy)
+  const original = readFileSync(backup)
   const later = frame(sessionBatches([LOOP, ANSWER], { version: 4 }).slice(4).join(''))
   appendFileSync(log, later)
   assert.equal(home.run(['undo', '--yes']).code, 0)
