@@ -4,7 +4,9 @@
 
 use super::words::{ends_sentence, ends_with_any, is_one_of};
 use crate::sanitizer::outline::Expected;
-use crate::sanitizer::units::{BACKSLASH, NEWLINE, SPACE, ascii, is_space, len_before, trim};
+use crate::sanitizer::units::{
+    BACKSLASH, NEWLINE, SPACE, ascii, is_space, len_before, len_through_last, trim,
+};
 
 /// Whether the text after the first paragraph of `value` may be an answer that goes on after a quotation.
 pub fn may_be_prose(value: &[u16], expected: Expected) -> bool {
@@ -69,12 +71,27 @@ fn begins_as_prose(text: &[u16]) -> bool {
     match line.first().copied().map(ascii) {
         Some(b'#' | b'*') => true,
         Some(b' ' | b'\t' | b'/') => false,
-        _ => announces || is_finished(line) || line.windows(2).any(is_pause),
+        _ => announces || has_ending(line) || line.windows(2).any(is_pause),
     }
 }
 
 /// Whether `text` ends as an answer does, and not at a random place as a call at the token limit does.
 pub fn is_finished(text: &[u16]) -> bool {
+    let text = trim(text);
+    let line = &text[len_through_last(text, NEWLINE)..];
+    let marker = line
+        .iter()
+        .map(|&unit| ascii(unit))
+        .skip_while(u8::is_ascii_digit);
+    // The items of a list often have no full stop.
+    let is_item = matches!(
+        Vec::from_iter(marker.take(2))[..],
+        [b'-' | b'*' | b'.', b' ']
+    );
+    is_item || has_ending(text)
+}
+
+fn has_ending(text: &[u16]) -> bool {
     let text = trim(text);
     let ends_with_emoji = text
         .last()

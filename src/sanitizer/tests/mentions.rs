@@ -157,6 +157,7 @@ fn the_answer_after_a_cut_off_quotation_is_given_back() {
         assert_kept(&[
             format!("It stops here.\n\n{call}{ADVICE}"),
             format!("It stops here.\n\n{call}\n\nShall I raise the limit? 🙂"),
+            format!("It stops here.\n\n{call}\n\n## Steps\n\n1. Raise the limit\n2. Retry"),
             format!("你贴的内容：\n{call}{ADVICE_ZH}"),
             format!("The log shows this:\n{call}\n\n- raise the limit\n- retry"),
             format!("{call}{}", ADVICE.repeat(100)),
