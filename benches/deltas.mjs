@@ -1,8 +1,9 @@
-// The cost of a delta through each public class, beside the peers and an empty native call. Construction is counted.
+// The cost of a delta through each public class, beside the peer and an empty native call. Construction is counted.
 import { DsmlSanitizer, LoopRescue, RepeaterDetector, StreamGuard } from '../index.js'
 import { native } from '../lib/native.js'
 import { readRecords } from '../scripts/records.mjs'
-import { geminiCli, ohMyPi } from './peers.mjs'
+import { OH_MY_PI, ohMyPi } from './peers.mjs'
+import { noteTarget } from './targets.mjs'
 import { healthyText, toDeltas } from './texts.mjs'
 import { printTable, race } from './timing.mjs'
 
@@ -12,15 +13,15 @@ const DELTA_SIZES = [1, 4, 64]
 const BLOCK_KB = [2, 32, 2048]
 /** Short blocks are timed in a batch of this many units, so that the processor cannot learn one by heart. */
 const BATCH_UNITS = 128 << 10
-/** gemini-cli would take minutes on a longer block. */
-const MAX_GEMINI_UNITS = 64 << 10
+/** @type {Record<number, number>} How many times as fast as the peer the guard is to be, by the size of a delta. */
+const TARGETS = { 4: 30, 64: 25 }
 
 /**
  * Each subject has a loop of its own, so that the engine compiles it for that class alone.
  * @returns {Promise<Record<string, (deltas: string[]) => void>>}
  */
 async function subjects() {
-  const [newOhMyPi, newGemini, { idle }] = [await ohMyPi(), await geminiCli(), native()]
+  const [newOhMyPi, { idle }] = [await ohMyPi(), native()]
   return {
     StreamGuard(deltas) {
       const guard = new StreamGuard()
@@ -52,10 +53,6 @@ async function subjects() {
       const detector = newOhMyPi()
       for (const delta of deltas) detector.push(delta)
     },
-    'gemini-cli'(deltas) {
-      const detector = newGemini()
-      for (const value of deltas) detector.addAndCheck({ type: 'content', value })
-    },
   }
 }
 
@@ -63,6 +60,7 @@ async function subjects() {
 const generatedBatches = (language) =>
   BLOCK_KB.map((kb) => ({
     name: `${language}, ${kb} KB`,
+    isTarget: kb === 32,
     blocks: Array.from({ length: Math.ceil(BATCH_UNITS / (kb << 10)) }, (_, seed) =>
       healthyText(language, kb << 10, seed + 1),
     ),
@@ -77,7 +75,7 @@ function corpusBatches(corpus) {
   return ['en', 'zh'].map((language) => {
     const texts = records.filter(({ lang }) => lang === language).map(({ text }) => text)
     const step = Math.ceil(texts.join('').length / (4 * BATCH_UNITS))
-    return { name: `${language}, corpus`, blocks: texts.filter((_, index) => index % step === 0) }
+    return { name: `${language}, corpus`, isTarget: true, blocks: texts.filter((_, index) => index % step === 0) }
   })
 }
 
@@ -87,23 +85,19 @@ async function benchDeltas(corpus) {
   const batches = corpus ? corpusBatches(corpus) : [...generatedBatches('en'), ...generatedBatches('zh')]
   const rows = []
   for (const size of DELTA_SIZES) {
-    for (const { name, blocks } of batches) {
+    for (const { name, blocks, isTarget } of batches) {
       const all = blocks.map((block) => toDeltas(block, size))
-      const first = all.slice(0, Math.ceil(all.length / 4)).map((deltas) => deltas.slice(0, MAX_GEMINI_UNITS / size))
-      /** @param {string} subject */
-      const batchOf = (subject) => (subject === 'gemini-cli' ? first : all)
-      const times = await race(
-        Object.fromEntries(runners.map(([subject, run]) => [subject, () => batchOf(subject).forEach(run)])),
-      )
-      const ns = Object.fromEntries(
-        runners.map(([subject]) => [subject, times[subject] / batchOf(subject).flat().length]),
-      )
+      const times = await race(Object.fromEntries(runners.map(([subject, run]) => [subject, () => all.forEach(run)])))
+      const ns = Object.fromEntries(runners.map(([subject]) => [subject, times[subject] / all.flat().length]))
+      if (size in TARGETS && isTarget) {
+        const target = { atLeast: TARGETS[size], unit: `times oh-my-pi ${OH_MY_PI}` }
+        noteTarget(`StreamGuard.push, ${size} characters, ${name}`, ns['oh-my-pi'] / ns.StreamGuard, target)
+      }
       rows.push({
         delta: size,
         text: name,
         ...ns,
         'oh-my-pi / guard': ns['oh-my-pi'] / ns.StreamGuard,
-        'sanitizer / empty': ns.DsmlSanitizer / ns['empty call'],
       })
     }
   }

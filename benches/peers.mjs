@@ -1,8 +1,10 @@
-// The JavaScript detectors that the guard is raced against, fetched from npm into `.cache` on first use.
+// The JavaScript detector that the guard is raced against, fetched from npm into `.cache` on first use.
 import { execSync } from 'node:child_process'
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
+
+export const OH_MY_PI = '19.9.4'
 
 const folder = fileURLToPath(new URL('../.cache/peers', import.meta.url))
 
@@ -18,25 +20,17 @@ const load = (path) => import(pathToFileURL(path).href)
 
 /** @returns {Promise<() => { push(delta: string): string | null }>} */
 export async function ohMyPi() {
-  const compiled = join(folder, 'thinking-loop.mjs')
+  const name = `oh-my-pi-${OH_MY_PI}`
+  const compiled = join(folder, `${name}.mjs`)
   if (!existsSync(compiled)) {
     // The package needs Bun; the detector's file runs alone without its imports.
     const source = 'package/src/utils/thinking-loop.ts'
-    run(`tar -xzf ${run('npm pack --silent @oh-my-pi/pi-ai@18.2.11')} ${source}`)
+    run(`tar -xzf ${run(`npm pack --silent @oh-my-pi/pi-ai@${OH_MY_PI}`)} ${source}`)
     const standalone = readFileSync(join(folder, source), 'utf8').replace(/^import .*$/gm, '')
-    writeFileSync(join(folder, 'thinking-loop.mts'), standalone)
+    writeFileSync(join(folder, `${name}.mts`), standalone)
     const tsc = fileURLToPath(new URL('../node_modules/.bin/tsc', import.meta.url))
-    run(`"${tsc}" --ignoreConfig --noCheck --target es2022 thinking-loop.mts`)
+    run(`"${tsc}" --ignoreConfig --noCheck --target es2022 ${name}.mts`)
   }
   const { ThinkingLoopDetector } = await load(compiled)
   return () => new ThinkingLoopDetector(true)
-}
-
-/** @returns {Promise<() => { addAndCheck(event: { type: 'content', value: string }): unknown }>} */
-export async function geminiCli() {
-  const service = join(folder, 'node_modules/@google/gemini-cli-core/dist/src/services/loopDetectionService.js')
-  if (!existsSync(service)) run('npm install --silent --ignore-scripts --no-save @google/gemini-cli-core@0.61.0')
-  const { LoopDetectionService } = await load(service)
-  const config = { getDisableLoopDetection: () => false, getUsageStatisticsEnabled: () => false }
-  return () => new LoopDetectionService({ config })
 }

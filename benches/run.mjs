@@ -1,8 +1,12 @@
 // `npm run bench -- [--corpus FOLDER] [PART...]`: builds the release addon, and runs each part in a process of its own.
 import { spawnSync } from 'node:child_process'
-import { cpus } from 'node:os'
+import { mkdtempSync, rmSync } from 'node:fs'
+import { cpus, tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { buildAddon, installPackages, root } from '../__test__/support/install.mjs'
+import { readTargets, TARGETS_FILE } from './targets.mjs'
+import { printTable } from './timing.mjs'
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { corpus: { type: 'string' } } })
 
@@ -10,9 +14,12 @@ const node = process.execPath
 /** @type {Record<string, string[]>} */
 const PARTS = {
   deltas: [node, 'benches/deltas.mjs', ...(values.corpus ? [values.corpus] : [])],
+  parts: [node, 'benches/parts.mjs'],
+  steps: [node, 'benches/steps.mjs'],
   scaling: [node, 'benches/scaling.mjs'],
   footprint: [node, 'benches/footprint.mjs'],
   wrapper: [node, 'benches/wrapper.mjs'],
+  host: [node, 'benches/host.mjs'],
   adapters: [node, 'benches/adapters.mjs'],
   logs: [node, 'benches/logs.mjs'],
   core: ['cargo', 'bench', '--locked', '--bench', 'core'],
@@ -32,4 +39,10 @@ if (unknown) {
 installPackages()
 buildAddon()
 console.log(`${cpus()[0].model}, ${cpus().length} cores, ${process.platform}, Node ${process.version}`)
+const scratch = mkdtempSync(join(tmpdir(), 'stream-guard-'))
+process.on('exit', () => rmSync(scratch, { recursive: true }))
+const targetsFile = join(scratch, 'targets.jsonl')
+process.env[TARGETS_FILE] = targetsFile
 for (const name of positionals.length ? positionals : Object.keys(PARTS)) run(PARTS[name])
+const targets = readTargets(targetsFile)
+if (targets.length > 0) printTable('The targets', targets)

@@ -1,5 +1,6 @@
 // How the time of one block grows with ten times the text, for healthy text and for the shapes that cost most.
 import { StreamGuard } from '../index.js'
+import { noteTarget } from './targets.mjs'
 import { healthyText, toDeltas } from './texts.mjs'
 import { printTable, race } from './timing.mjs'
 
@@ -31,6 +32,20 @@ const SHAPES = {
   'a flood of <': (length) => '<'.repeat(length),
   'a flood of backticks': (length) => '`'.repeat(length),
   'a flood of half-markers': (length) => fill(length, () => '<｜DS'),
+  'a flood of tags': (length) => fill(length, () => '</think>'),
+  'tags among words': (length) => fill(length, (count) => `${count} </｜DSML｜invoke> `),
+  'tags in code spans': (length) => fill(length, (count) => `\`<think>\` ${count}\n`),
+  'false openers': (length) => fill(length, (count) => `<tool_call>${count}\n`),
+  'line breaks': (length) => '\n'.repeat(length),
+  'lines of one letter': (length) =>
+    healthyText('en', length).replace(/\W/g, '').replace(/./g, '$&\n').slice(0, length),
+  'phrases of one character': (length) =>
+    fill(length, (count) => `${String.fromCharCode(0x4e00 + (count ** 2 % 9973))}。`),
+  'lines that differ in one word': (length) =>
+    fill(length, (count) => `The state of server ${phrase(8, count)} is in order.\n`),
+  'a loop that is not stopped': (length) => fill(length, () => 'Let me check that again.\n'),
+  'a loop of one character': (length) => '好'.repeat(length),
+  'a counter': (length) => fill(length, (count) => `${count}\n`),
 }
 
 /** @param {string[]} deltas */
@@ -44,11 +59,18 @@ const rows = []
 for (const [text, write] of Object.entries(SHAPES)) {
   const blocks = SIZES.map((size) => toDeltas(write(size), DELTA_UNITS))
   const times = await race(Object.fromEntries(blocks.map((deltas, index) => [index, () => guardBlock(deltas)])))
+  const whole = [blocks[1].join('')]
+  const once = await race({ whole: () => guardBlock(whole) })
   rows.push({
     text,
+    'ns per character, in one delta': once.whole / SIZES[1],
     'ns per delta': times[2] / blocks[2].length,
     '20 to 200 KB': times[1] / times[0],
     '200 KB to 2 MB': times[2] / times[1],
   })
 }
 printTable('Ten times the text takes this many times as long', rows)
+
+const costs = rows.map((row) => row['ns per character, in one delta'])
+const healthy = (costs[0] + costs[1]) / 2
+noteTarget('The dearest of these inputs', Math.max(...costs) / healthy, { atMost: 15, unit: 'times healthy text' })

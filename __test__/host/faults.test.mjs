@@ -26,7 +26,10 @@ for (const route of ROUTES) {
 
     test('the user stops the turn during a back-off', async () => {
       const run = await runHere([{ end: 'drop' }, ANSWER], { retryPolicy: SLOW_RETRIES, ...fault('back-off', 'stop') })
-      assert.deepEqual([lastEnding(run), run.requests.length, run.stderr, run.outcomes], ['aborted', 1, '', []])
+      assert.deepEqual(
+        [lastEnding(run), run.requests.length, run.stderr, run.outcomes],
+        ['aborted', 1, '', ['retried']],
+      )
     })
 
     test('the plugin is unloaded during a back-off', async () => {
