@@ -102,7 +102,9 @@ for (const route of ROUTES) {
 
     test('with recover, no call that fails a condition runs', async () => {
       const quoted = leakedCall('read', { file_path: 'quoted.txt' })
-      const refused = [...Object.values(UNSAFE_CALLS), { text: LEAK, end: 'length' }, quoted]
+      // The user has brought the markup up, so a call with text after it is an example, and stands.
+      const { 'with text after it': _, ...unsafe } = UNSAFE_CALLS
+      const refused = [...Object.values(unsafe), { text: LEAK, end: 'length' }, quoted]
       const run = await runHere(
         [...refused, { text: LEAK, calls: [{ name: 'glob', arguments: { pattern: '*' } }] }, ANSWER],
         {

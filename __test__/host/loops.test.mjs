@@ -135,9 +135,10 @@ for (const route of ROUTES) {
     })
 
     test('the third response of reasoning alone gets a nudge, though the user typed "continue" in between', async () => {
+      const config = { unfinished: { enabled: false } }
       const thinking = (seed) => ({ reasoning: prose(1200, seed) })
       const user = testPlugin('faults', { when: { shown: 'finish' }, action: 'followup', value: 'continue', times: 2 })
-      const run = await runHere([thinking(1), thinking(2), thinking(3), ANSWER], { patch: [user] })
+      const run = await runHere([thinking(1), thinking(2), thinking(3), ANSWER], { patch: [user], config })
       assert.deepEqual([run.code, run.stdout, run.outcomes], [0, `${ANSWER}\n`, ['nudged']])
       assert.match(run.requests[3].user.at(-1), /last 3 responses held only reasoning/)
     })
