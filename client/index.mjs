@@ -1,14 +1,10 @@
 // The browser half of the plugin: what it puts where, on old and new hosts.
 // `node scripts/generate.mjs` bundles this folder into plugin/client.js, which is what DSH serves.
-import activityStyle from './activity/activity.css'
-import cardStyle from './card/card.css'
 import { Card } from './card/card.jsx'
 import { createDrafts } from './card/drafts.mjs'
-import chatStyle from './chat/chat.css'
 import { Dock } from './chat/dock.jsx'
 import { createSessions } from './chat/sessions.mjs'
 import { TurnLine, TurnLineNode, turnLineNode } from './chat/turn-line.jsx'
-import commonStyle from './common.css'
 import { connect } from './server.mjs'
 import { DICTIONARIES } from './words/index.mjs'
 
@@ -80,7 +76,7 @@ export function apply(ctx) {
   ctx.effect(() => locale.register(name, DICTIONARIES))
   ctx.effect(() => {
     const style = document.head.appendChild(document.createElement('style'))
-    style.textContent = [commonStyle, cardStyle, activityStyle, chatStyle].join('')
+    style.textContent = BUNDLED_STYLE
     return () => style.remove()
   })
 

@@ -1,9 +1,7 @@
 // The parts of DSH's browser side that we use.
 
-declare module '*.css' {
-  const text: string
-  export default text
-}
+/** The text of index.css, which the bundler fills in. */
+declare const BUNDLED_STYLE: string
 
 type Translate = (key: string, parameters?: Record<string, unknown>) => string
 

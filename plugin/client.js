@@ -1,320 +1,20 @@
 // Generated from client/ by `node scripts/generate.mjs`. Do not edit.
 window.__ModuleLoader__.load({id:'dsh-stream-guard',factory(require){const module={};
-"use strict";var tt=Object.create;var B=Object.defineProperty;var nt=Object.getOwnPropertyDescriptor;var ot=Object.getOwnPropertyNames;var at=Object.getPrototypeOf,rt=Object.prototype.hasOwnProperty;var be=(e,n)=>()=>{try{return n||e((n={exports:{}}).exports,n),n.exports}catch(t){throw n=0,t}},st=(e,n)=>{for(var t in n)B(e,t,{get:n[t],enumerable:!0})},ye=(e,n,t,o)=>{
-if(n&&typeof n=="object"||typeof n=="function")for(let a of ot(n))!rt.call(e,a)&&a!==t&&B(e,a,{get:()=>n[a],enumerable:!(o=nt(n,a))||o.enumerable});return e};var v=(e,n,t)=>(t=e!=null?tt(at(e)):{},ye(n||!e||!e.__esModule?B(t,"default",{value:e,enumerable:!0}):t,e)),it=e=>ye(B({},"__esModule",{value:!0}),e);var P=be((Xt,Te)=>{"use strict";var xe=["loop","leak","unfinished","call","error","other"],ke={loop:["cycle","phrase-pool","counter","drift","near-duplicate","w\
+"use strict";var Xe=Object.create;var B=Object.defineProperty;var Ze=Object.getOwnPropertyDescriptor;var Re=Object.getOwnPropertyNames;var et=Object.getPrototypeOf,tt=Object.prototype.hasOwnProperty;var ye=(e,n)=>()=>{try{return n||e((n={exports:{}}).exports,n),n.exports}catch(t){throw n=0,t}},nt=(e,n)=>{for(var t in n)B(e,t,{get:n[t],enumerable:!0})},ve=(e,n,t,o)=>{
+if(n&&typeof n=="object"||typeof n=="function")for(let r of Re(n))!tt.call(e,r)&&r!==t&&B(e,r,{get:()=>n[r],enumerable:!(o=Ze(n,r))||o.enumerable});return e};var b=(e,n,t)=>(t=e!=null?Xe(et(e)):{},ve(n||!e||!e.__esModule?B(t,"default",{value:e,enumerable:!0}):t,e)),ot=e=>ve(B({},"__esModule",{value:!0}),e);var W=ye((Ut,Se)=>{"use strict";var be=["loop","leak","unfinished","call","error","other"],we={loop:["cycle","phrase-pool","counter","drift","near-duplicate","w\
 ord-salad","markup-flood"],leak:["dsml","thinking-tags"],unfinished:["blank","announced","token-limit","stall","stuck"],call:["arguments","call-flood","call-not\
--json"],error:["error"],other:["summary","title","guard-failure"]},Se=e=>e.split(":")[0],ut=e=>xe.find(n=>ke[n].includes(Se(e)))??"other",ct=({leftInPlace:e,action:n})=>!!e||
-["observed","passed"].includes(n),pt=({rule:e,action:n})=>n==="stopped"&&/^(summary|title):/.test(e)?"discarded":n,mt={observed:"observed",cut:"cut",resumed:"cu\
+-json"],error:["error"],other:["summary","title","guard-failure"]},ke=e=>e.split(":")[0],rt=e=>be.find(n=>we[n].includes(ke(e)))??"other",at=({leftInPlace:e,action:n})=>!!e||
+["observed","passed"].includes(n),st=({rule:e,action:n})=>n==="stopped"&&/^(summary|title):/.test(e)?"discarded":n,it={observed:"observed",cut:"cut",resumed:"cu\
 t and resumed",stopped:"turn stopped",removed:"markup removed",continued:"continued",recovered:"call recovered",retried:"retried",nudged:"nudged",passed:"let th\
-rough",refused:"call refused",moved:"moved to reasoning",unfinished:"left unfinished",redone:"asked for again",discarded:"discarded"},gt={observed:"仅记录",cut:"\
+rough",refused:"call refused",moved:"moved to reasoning",unfinished:"left unfinished",redone:"asked for again",discarded:"discarded"},lt={observed:"仅记录",cut:"\
 已切断",resumed:"已切断并续跑",stopped:"已终止回合",removed:"已清除标记",continued:"已续跑",recovered:"已恢复调用",retried:"已重试",
 nudged:"已提醒",passed:"已放行",refused:"已拦下调用",moved:"已移入思考",unfinished:"未能完成",redone:"已重新生成",discarded:"已弃用"},
-ht={en:mt,zh:gt};Te.exports={ACTIONS:ht,FAMILIES:ke,KINDS:xe,actionOf:pt,familyOf:Se,kindOf:ut,wasLeftInPlace:ct}});var _e=be((Sn,ze)=>{"use strict";var kt={en:{off:"The guard is off until this is corrected.",skipped:"The guard runs without that file until it is corrected and\
+dt={en:it,zh:lt};Se.exports={ACTIONS:dt,FAMILIES:we,KINDS:be,actionOf:st,familyOf:ke,kindOf:rt,wasLeftInPlace:at}});var je=ye((pn,$e)=>{"use strict";var gt={en:{off:"The guard is off until this is corrected.",skipped:"The guard runs without that file until it is corrected and\
  DSH is restarted.",replaced:"The guard runs with that option's default until this is corrected."},zh:{off:"修正之前，守卫不会工作。",skipped:"修正并重启\
- DSH 之前，守卫不使用该文件中的设置。",replaced:"修正之前，守卫使用该项的默认值。"}};function St({file:e,message:n,stopsGuard:t,
-skipsFile:o},a){let{off:r,skipped:i,replaced:s}=kt[a];return t?`${e}: ${n}. ${r}`:`${e}: ${n}. ${o?i:s}`}ze.exports={describeFault:St}});var Gt={};st(Gt,{apply:()=>Vt,inject:()=>Ut,name:()=>E});module.exports=it(Gt);var ve=`.dsg-activity {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr);
-  gap: 8px;
-  padding: 20px 0 16px;
-}
-.dsg-activity header {
-  display: flex;
-  flex-wrap: wrap;
-  align-items: baseline;
-  gap: 4px 10px;
-}
-.dsg-activity h3 {
-  font-size: 14px;
-  font-weight: 500;
-}
-.dsg-activity header button {
-  margin-left: auto;
-}
-.dsg-empty {
-  padding: 16px;
-  border: 1px dashed var(--line);
-  border-radius: 8px;
-  color: var(--faint);
-}
-
-.dsg-chart [data-kind="loop"] {
-  background: #4176e6;
-}
-.dsg-chart [data-kind="leak"] {
-  background: #e69f2e;
-}
-.dsg-chart [data-kind="unfinished"] {
-  background: #2aa98b;
-}
-.dsg-chart [data-kind="call"] {
-  background: #b57bdb;
-}
-.dsg-chart [data-kind="error"] {
-  background: #e0604f;
-}
-.dsg-chart [data-kind="other"] {
-  background: #8d939c;
-}
-.dsg-legend {
-  display: flex;
-  flex-wrap: wrap;
-  gap: 2px 16px;
-  margin-bottom: 8px;
-  font-size: 12px;
-}
-.dsg-legend i {
-  display: inline-block;
-  width: 8px;
-  height: 8px;
-  margin-right: 2px;
-  border-radius: 2px;
-}
-.dsg-bars {
-  display: flex;
-  gap: 0.5%;
-  height: 96px;
-  border-top: 1px dashed var(--line);
-  border-bottom: 1px solid var(--line);
-}
-.dsg-bars > div {
-  display: flex;
-  flex: 1;
-  flex-direction: column-reverse;
-}
-.dsg-bars > div:hover {
-  background: var(--dsw-alias-interactive-bg-hover);
-}
-.dsg-bars i {
-  min-height: 2px;
-}
-.dsg-bars i:last-child {
-  border-radius: 2px 2px 0 0;
-}
-.dsg-axis {
-  display: flex;
-  justify-content: space-between;
-  margin-top: 2px;
-}
-
-.dsg-models {
-  width: 100%;
-  border-collapse: collapse;
-}
-.dsg-models :is(th, td) {
-  padding: 6px 0;
-  border-bottom: 1px solid var(--line);
-  vertical-align: top;
-}
-.dsg-models th {
-  font-weight: 500;
-  text-align: left;
-}
-.dsg-models .dsg-note {
-  display: block;
-  font-weight: 400;
-}
-.dsg-models td {
-  padding-left: 16px;
-  text-align: right;
-  white-space: nowrap;
-}
-.dsg-latest .dsg-incident {
-  padding: 4px 0;
-  border-bottom: 1px solid var(--line);
-}
-.dsg-latest > .dsg-button {
-  margin-top: 10px;
-}
-@container (width < 320px) {
-  .dsg-aside {
-    display: none;
-  }
-}
-`;var we=`.dsg-card {
-  border: 1px solid var(--line);
-  border-radius: 12px;
-  background: var(--paper);
-  list-style: none;
-}
-.dsg-card:hover,
-.dsg-card[data-open="true"] {
-  border-color: var(--dsw-alias-label-dimmed);
-}
-.dsg-card[data-open="true"] {
-  background: var(--dsw-alias-bg-layer-2);
-}
-.dsg-body {
-  container-type: inline-size;
-}
-.dsg-card .dsg-body {
-  margin: 0 min(16px, 5%);
-  border-top: 1px solid var(--line);
-}
-.dsg-head {
-  display: flex;
-  align-items: center;
-  gap: 12px;
-  width: 100%;
-  padding: 14px 16px;
-  border: 0;
-  border-radius: 12px;
-  background: none;
-  text-align: left;
-}
-.dsg-head strong {
-  margin-bottom: 4px;
-  font-size: 15px;
-  font-weight: 600;
-  line-height: 1.4;
-}
-.dsg-head svg {
-  flex: none;
-  color: var(--faint);
-  transition: transform 0.16s;
-}
-.dsg-head[aria-expanded="true"] svg {
-  transform: rotate(180deg);
-}
-.dsg fieldset {
-  min-width: 0;
-  margin: 0;
-  padding: 0;
-  border: 0;
-}
-.dsg h4 {
-  margin-top: 18px;
-  font-size: 12px;
-  font-weight: 500;
-  color: var(--faint);
-}
-.dsg-text {
-  display: flex;
-  flex: 1;
-  flex-direction: column;
-  min-width: 0;
-}
-.dsg-badge {
-  padding: 1px 8px;
-  border-radius: 999px;
-  font-size: 11px;
-  white-space: nowrap;
-  background: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 22%, transparent);
-}
-
-/* A control drops under its label before the label gets too narrow to read. */
-.dsg-row {
-  display: flex;
-  flex-wrap: wrap;
-  align-items: center;
-  gap: 6px 16px;
-  padding: 9px 0;
-  border-bottom: 1px solid var(--line);
-}
-.dsg-row .dsg-text {
-  flex: 1 1 160px;
-}
-/* A control that gets the focus scrolls clear of the floating bar. */
-.dsg-row > * {
-  scroll-margin-bottom: 120px;
-}
-.dsg-row label {
-  font-weight: 500;
-}
-.dsg-columns {
-  display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(min(100%, 320px), 1fr));
-  column-gap: 32px;
-}
-.dsg-advanced > summary {
-  padding: 12px 0;
-  border-bottom: 1px solid var(--line);
-  border-radius: 0;
-  font-weight: 500;
-}
-.dsg-input {
-  width: 160px;
-  max-width: 100%;
-  height: 34px;
-  padding: 0 12px;
-  border: 1px solid var(--line);
-  border-radius: 8px;
-  background: var(--paper);
-}
-select.dsg-input {
-  padding: 0 8px;
-}
-textarea.dsg-input {
-  width: 100%;
-  height: 74px;
-  padding: 6px 12px;
-  resize: vertical;
-}
-.dsg-input[aria-invalid="true"] {
-  border-color: var(--alarm);
-  outline-color: var(--alarm);
-}
-
-/* Off is an outline, which shows on any ground. */
-.dsg [role="switch"] {
-  flex: none;
-  width: 36px;
-  height: 20px;
-  padding: 3px;
-  border: 1px solid var(--faint);
-  border-radius: 10px;
-  corner-shape: round;
-  appearance: none;
-}
-.dsg [role="switch"]::before {
-  content: "";
-  display: block;
-  width: 12px;
-  height: 12px;
-  border-radius: 50%;
-  corner-shape: round;
-  background: var(--faint);
-  transition: transform 0.16s;
-}
-.dsg [role="switch"]:checked {
-  border-color: var(--ink);
-  background: var(--ink);
-}
-.dsg [role="switch"]:checked::before {
-  background: var(--paper);
-  transform: translateX(16px) scale(1.3);
-}
-
-.dsg fieldset.dsg-foot {
-  display: flex;
-  flex-wrap: wrap;
-  align-items: center;
-  justify-content: end;
-  gap: 8px;
-  padding: 12px 0;
-}
-/* It floats, since the host's page has padding under it that a flush bar would leave showing. */
-.dsg fieldset.dsg-foot[data-sticky="true"] {
-  position: sticky;
-  bottom: 0;
-  margin-top: 6px;
-  padding: 8px 8px 8px 14px;
-  border: 1px solid var(--line);
-  border-radius: 12px;
-  background: var(--paper);
-  box-shadow: 0 4px 16px #0002;
-}
-.dsg-foot [role="status"] {
-  flex: 1 1 160px;
-}
-.dsg-foot [type="submit"] {
-  border-color: transparent;
-  background: var(--ink);
-  color: var(--paper);
-}
-`;var b=v(require("react"));var p=v(require("react"));var h=v(require("react")),L=v(P());var I=require("react");function K(e){let n=new Set,t=()=>e;function o(a){return n.add(a),()=>{n.delete(a)}}return{get:t,useValue:()=>(0,I.useSyncExternalStore)(
-o,t),set(a){e=a;for(let r of n)r()}}}function M(e){let[n,t]=(0,I.useState)({});return(0,I.useEffect)(()=>{let o=!0;return e().then(a=>o&&t({value:a}),a=>o&&t({error:a})),
-()=>{o=!1}},[e]),n}var oe=v(P(),1);var Ne={tag:"en",title:["Stream guard","Cuts loops and leaked DSML markup, then carries on."],enabled:["Guard responses","Type /guard off in a chat to pause it \
+ DSH 之前，守卫不使用该文件中的设置。",replaced:"修正之前，守卫使用该项的默认值。"}};function yt({file:e,message:n,stopsGuard:t,
+skipsFile:o},r){let{off:a,skipped:i,replaced:s}=gt[r];return t?`${e}: ${n}. ${a}`:`${e}: ${n}. ${o?i:s}`}$e.exports={describeFault:yt}});var Pt={};nt(Pt,{apply:()=>_t,inject:()=>Ft,name:()=>E});module.exports=ot(Pt);var y=b(require("react"));var m=b(require("react"));var h=b(require("react")),L=b(W());var I=require("react");function K(e){let n=new Set,t=()=>e;function o(r){return n.add(r),()=>{n.delete(r)}}return{get:t,useValue:()=>(0,I.useSyncExternalStore)(
+o,t),set(r){e=r;for(let a of n)a()}}}function M(e){let[n,t]=(0,I.useState)({});return(0,I.useEffect)(()=>{let o=!0;return e().then(r=>o&&t({value:r}),r=>o&&t({error:r})),
+()=>{o=!1}},[e]),n}var oe=b(W(),1);var Ne={tag:"en",title:["Stream guard","Cuts loops and leaked DSML markup, then carries on."],enabled:["Guard responses","Type /guard off in a chat to pause it \
 for that session alone."],mode:["Mode","Observe records what it finds and changes nothing."],"repeater.windowSize":["Window (lines)","How many recent lines are \
 compared; at least the threshold."],"repeater.threshold":["Threshold (lines)","How many near-duplicate lines make a loop."],"repeater.similarity":["Similarity (\
 %)","The share of characters that duplicates have in common."],hardStop:["Hard stop","End the turn at this many loops in a session; 0 is off."],maxConsecutiveRescues:[
@@ -376,7 +76,7 @@ it","The reply was cut off by the limit on its length."],"rule.stall":["Only rea
 en tool call","One of its values ended in leaked closing tags."],"rule.call-flood":["Flood of tool calls","One reply kept making the same calls."],"rule.call-no\
 t-json":["Broken tool call","Its arguments were not valid JSON."],"rule.summary":["Faulty summary","A summary that was to replace the history looped, or held ma\
 rkup."],"rule.title":["Faulty title","The session's title looped, or held markup."],"rule.error":["Failed request ({detail})","The request failed, and DSH was n\
-ot going to send it again."],"rule.guard-failure":["Fault in the guard","The guard itself failed, so the reply went through as it was."]};var Ce={tag:"zh",title:["输出守卫","切断复读循环，清除泄漏的 DSML 标记，并让回合继续。"],enabled:["启用守卫","在对话中输入 /guard off，可只\
+ot going to send it again."],"rule.guard-failure":["Fault in the guard","The guard itself failed, so the reply went through as it was."]};var Te={tag:"zh",title:["输出守卫","切断复读循环，清除泄漏的 DSML 标记，并让回合继续。"],enabled:["启用守卫","在对话中输入 /guard off，可只\
 在该会话暂停。"],mode:["模式","“仅观察”只记录发现，不作任何改动。"],"repeater.windowSize":["检测窗口（行）","比较最近多少行；小于触发阈值时\
 按阈值计。"],"repeater.threshold":["触发阈值（行）","出现多少行近似重复即算循环。"],"repeater.similarity":["相似度（%）","两行共有的字符\
 达到此比例即算重复。"],hardStop:["硬停次数","同一会话出现这么多次循环即终止回合；0 为关闭。"],maxConsecutiveRescues:["连续救援上限",
@@ -431,43 +131,43 @@ ord-salad":["胡言乱语","文字散成了互不相干的词。"],"rule.markup-
 rguments":["损坏的工具调用","它的参数不断重复。"],"rule.arguments:closers":["损坏的工具调用","它的某个参数以泄漏的闭合标签结尾。"],
 "rule.call-flood":["工具调用泛滥","一次回复里不断发出相同的调用。"],"rule.call-not-json":["损坏的工具调用","它的参数不是有效的 JSON。"],
 "rule.summary":["有问题的摘要","用来替换历史记录的摘要陷入循环，或夹带标记。"],"rule.title":["有问题的标题","会话标题陷入循环，或夹带标记。"],
-"rule.error":["请求失败（{detail}）","请求失败了，而 DSH 不会再重发。"],"rule.guard-failure":["守卫自身出错","守卫出错了，回复已原样放行。"]};function Ee(e,n){let t=Object.entries(e).flatMap(([o,a])=>[a].flat().map((r,i)=>[i===0?o:`${o}.hint`,r]));return Object.fromEntries([...t,...Object.entries(n).map(
-([o,a])=>[`action.${o}`,a])])}var ae={en:Ee(Ne,oe.ACTIONS.en),zh:Ee(Ce,oe.ACTIONS.zh)},H=e=>Object.hasOwn(ae.en,e);function O(e,n,t){let[o,a=o]=e(n,{count:t.toLocaleString(
-e("tag"))}).split("|");return t===1?o:a}function ft({incident:e,call:n,t}){let{time:o,session:a,rule:r,removedChars:i}=e,{value:s,error:d}=M((0,h.useCallback)(()=>n("text",{time:o,session:a,rule:r,removedChars:i}),
-[n,o,a,r,i])),u=(0,L.wasLeftInPlace)(e)?"found":e.action,l=O(t,H(`text.${u}`)?`text.${u}`:"text.removed",i);return h.default.createElement(h.default.Fragment,null,
-h.default.createElement("p",null,l),d&&h.default.createElement("p",{className:"dsg-alarm"},t("unreachable",{reason:d.message})),s===null&&h.default.createElement(
-"p",null,t("text.gone")),s&&h.default.createElement("pre",{tabIndex:0},s),s&&s.length<i&&h.default.createElement("p",null,O(t,"text.more",i-s.length)))}function bt({
+"rule.error":["请求失败（{detail}）","请求失败了，而 DSH 不会再重发。"],"rule.guard-failure":["守卫自身出错","守卫出错了，回复已原样放行。"]};function xe(e,n){let t=Object.entries(e).flatMap(([o,r])=>[r].flat().map((a,i)=>[i===0?o:`${o}.hint`,a]));return Object.fromEntries([...t,...Object.entries(n).map(
+([o,r])=>[`action.${o}`,r])])}var re={en:xe(Ne,oe.ACTIONS.en),zh:xe(Te,oe.ACTIONS.zh)},H=e=>Object.hasOwn(re.en,e);function O(e,n,t){let[o,r=o]=e(n,{count:t.toLocaleString(
+e("tag"))}).split("|");return t===1?o:r}function ut({incident:e,call:n,t}){let{time:o,session:r,rule:a,removedChars:i}=e,{value:s,error:l}=M((0,h.useCallback)(()=>n("text",{time:o,session:r,rule:a,removedChars:i}),
+[n,o,r,a,i])),u=(0,L.wasLeftInPlace)(e)?"found":e.action,d=O(t,H(`text.${u}`)?`text.${u}`:"text.removed",i);return h.default.createElement(h.default.Fragment,null,
+h.default.createElement("p",null,d),l&&h.default.createElement("p",{className:"dsg-alarm"},t("unreachable",{reason:l.message})),s===null&&h.default.createElement(
+"p",null,t("text.gone")),s&&h.default.createElement("pre",{tabIndex:0},s),s&&s.length<i&&h.default.createElement("p",null,O(t,"text.more",i-s.length)))}function ct({
 rule:e},n){let t=[`rule.${e}`,`rule.${(0,L.familyOf)(e)}`].find(H);if(!t)return{title:e};let o=e.slice((0,L.familyOf)(e).length+1);return{title:n(t,{detail:o}),
-why:n(`${t}.hint`,{detail:o})}}function V({incident:e,startsOpen:n=!1,aside:t,call:o,t:a,children:r}){let[i,s]=(0,h.useState)(n),{rule:d,kind:u,root:l,sample:f,
-attempt:c,attempts:m,removedChars:N}=e,C=(0,L.actionOf)(e),{title:D,why:T}=bt(e,a),_=[H(`action.${C}`)?a(`action.${C}`):C,c&&m&&`${c}/${m}`,u==="reasoning"&&a("\
-inReasoning"),l&&a("inSubagent")];return h.default.createElement("details",{className:"dsg-incident",open:i,onToggle:ne=>s(ne.currentTarget.open)},h.default.createElement(
-"summary",{className:"dsg-fold"},h.default.createElement("span",null,h.default.createElement("b",null,D)," ",_.filter(Boolean).join(" · ")),t&&h.default.createElement(
+why:n(`${t}.hint`,{detail:o})}}function V({incident:e,startsOpen:n=!1,aside:t,call:o,t:r,children:a}){let[i,s]=(0,h.useState)(n),{rule:l,kind:u,root:d,sample:g,
+attempt:c,attempts:p,removedChars:x}=e,C=(0,L.actionOf)(e),{title:D,why:T}=ct(e,r),P=[H(`action.${C}`)?r(`action.${C}`):C,c&&p&&`${c}/${p}`,u==="reasoning"&&r("\
+inReasoning"),d&&r("inSubagent")];return h.default.createElement("details",{className:"dsg-incident",open:i,onToggle:ne=>s(ne.currentTarget.open)},h.default.createElement(
+"summary",{className:"dsg-fold"},h.default.createElement("span",null,h.default.createElement("b",null,D)," ",P.filter(Boolean).join(" · ")),t&&h.default.createElement(
 "span",{className:"dsg-aside"},t)),i&&h.default.createElement("div",{className:"dsg-incident-body"},h.default.createElement("p",null,T," ",h.default.createElement(
-"code",null,d)),f&&!N&&h.default.createElement("pre",null,f),N>0&&h.default.createElement(ft,{incident:e,call:o,t:a}),r))}var x=v(require("react"));var G=v(P(),1),Oe=30;function re(e=new Date){let n=(t,o)=>new Date(e.getFullYear(),e.getMonth(),e.getDate()-Oe+1+o).getTime();return Array.from({length:Oe+1},n)}
-function F(...e){let n=e.flatMap(a=>Object.entries(a)),t=a=>a.reduce((r,[,i])=>r+i,0);return{kinds:G.KINDS.map(a=>({kind:a,count:t(n.filter(([r])=>(0,G.kindOf)(
-r)===a))})).filter(({count:a})=>a>0),total:t(n)}}var J=(e,n)=>e.map(({kind:t,count:o})=>`${n(`kind.${t}`)} ${o.toLocaleString(n("tag"))}`).join(" · ");function Le({days:e,midnights:n,t}){let o=new Intl.DateTimeFormat(
-t("tag"),{month:"short",day:"numeric"}),a=e.map((s,d)=>({date:o.format(n[d]),...F(s)})),r=Math.max(...a.map(({total:s})=>s));function i({date:s,kinds:d,total:u}){
-if(u===0)return x.default.createElement("div",{key:s,title:s});let l=`${s}: ${J(d,t)}`;return x.default.createElement("div",{key:s,role:"img","aria-label":l,title:l},
-d.map(({kind:f,count:c})=>x.default.createElement("i",{key:f,"data-kind":f,style:{height:`${100*c/r}%`}})))}return x.default.createElement("figure",{className:"\
-dsg-chart"},x.default.createElement("figcaption",{className:"dsg-legend"},F(...e).kinds.map(s=>x.default.createElement("span",{key:s.kind},x.default.createElement(
-"i",{"data-kind":s.kind})," ",J([s],t)))),x.default.createElement("span",{className:"dsg-note"},r.toLocaleString(t("tag"))),x.default.createElement("div",{className:"\
-dsg-bars"},a.map(i)),x.default.createElement("div",{className:"dsg-axis dsg-note"},x.default.createElement("span",null,a[0].date),x.default.createElement("span",
-null,t("today"))))}var Ae=8;function yt({models:e,t:n}){let t=Object.entries(e).map(([o,a])=>({model:o,...F(a)}));return p.default.createElement("table",{className:"dsg-models"},p.default.
-createElement("tbody",null,t.sort((o,a)=>a.total-o.total).map(({model:o,kinds:a,total:r})=>p.default.createElement("tr",{key:o},p.default.createElement("th",{scope:"\
-row"},o||n("unknownModel"),p.default.createElement("span",{className:"dsg-note"},J(a,n))),p.default.createElement("td",null,r.toLocaleString(n("tag")))))))}function vt({
-latest:e,call:n,t}){let[o,a]=(0,p.useState)(!1),r=new Intl.DateTimeFormat(t("tag"),{month:"short",day:"numeric",hour:"numeric",minute:"numeric"}),i=(s,d)=>p.default.
-createElement(V,{key:`${s.time} ${d}`,incident:s,aside:r.format(Date.parse(s.time)||0),call:n,t},p.default.createElement("p",null,[s.model,s.session].filter(Boolean).
-join(" · ")));return p.default.createElement("div",{className:"dsg-latest"},e.slice(0,o?void 0:Ae).map(i),e.length>Ae&&p.default.createElement("button",{type:"\
-button",className:"dsg-button",onClick:()=>a(!o)},o?t("showFewer"):t("showLatest",{count:e.length})))}function De({call:e,settings:n,t}){let[o,a]=(0,p.useState)(
-re),{value:r,error:i}=M((0,p.useCallback)(async()=>({midnights:o,...await e("overview",{midnights:o})}),[e,o])),s=r?F(...r.days).total:0;function d(){if(n?.incidentLog===
-!1)return t("activity.logOff");if(!(!r||s>0))return t(n?.enabled===!1?"activity.guardOff":"activity.empty")}return p.default.createElement("section",{className:"\
-dsg-activity","aria-label":t("activity")},p.default.createElement("header",null,p.default.createElement("h3",null,t("activity")),p.default.createElement("span",
-{className:"dsg-faint"},r&&O(t,"activity.total",s)),p.default.createElement("button",{type:"button",className:"dsg-button",onClick:()=>a(re())},t("refresh"))),i&&
-p.default.createElement("p",{className:"dsg-problem"},t("unreachable",{reason:i.message})),r?.log.unwritten&&p.default.createElement("p",{className:"dsg-problem"},
-t("activity.unwritten",r.log.unwritten)),d()&&p.default.createElement("p",{className:"dsg-empty"},d()),r&&s>0&&p.default.createElement(p.default.Fragment,null,p.default.
-createElement(Le,{days:r.days,midnights:r.midnights,t}),p.default.createElement("h4",null,t("activity.models")),p.default.createElement(yt,{models:r.models,t}),
-p.default.createElement("h4",null,t("activity.latest")),p.default.createElement(vt,{latest:r.latest,call:e,t})),r&&p.default.createElement("p",{className:"dsg-n\
-ote"},t("activity.file",r.log)))}var Ie={enabled:{doc:"The main switch.",type:"boolean",default:!0},mode:{doc:"`rescue` cuts a loop and resumes the turn, `cut` does not resume, and `observe` on\
+"code",null,l)),g&&!x&&h.default.createElement("pre",null,g),x>0&&h.default.createElement(ut,{incident:e,call:o,t:r}),a))}var k=b(require("react"));var G=b(W(),1),Ce=30;function ae(e=new Date){let n=(t,o)=>new Date(e.getFullYear(),e.getMonth(),e.getDate()-Ce+1+o).getTime();return Array.from({length:Ce+1},n)}
+function F(...e){let n=e.flatMap(r=>Object.entries(r)),t=r=>r.reduce((a,[,i])=>a+i,0);return{kinds:G.KINDS.map(r=>({kind:r,count:t(n.filter(([a])=>(0,G.kindOf)(
+a)===r))})).filter(({count:r})=>r>0),total:t(n)}}var J=(e,n)=>e.map(({kind:t,count:o})=>`${n(`kind.${t}`)} ${o.toLocaleString(n("tag"))}`).join(" · ");function Ee({days:e,midnights:n,t}){let o=new Intl.DateTimeFormat(
+t("tag"),{month:"short",day:"numeric"}),r=e.map((s,l)=>({date:o.format(n[l]),...F(s)})),a=Math.max(...r.map(({total:s})=>s));function i({date:s,kinds:l,total:u}){
+if(u===0)return k.default.createElement("div",{key:s,title:s});let d=`${s}: ${J(l,t)}`;return k.default.createElement("div",{key:s,role:"img","aria-label":d,title:d},
+l.map(({kind:g,count:c})=>k.default.createElement("i",{key:g,"data-kind":g,style:{height:`${100*c/a}%`}})))}return k.default.createElement("figure",{className:"\
+dsg-chart"},k.default.createElement("figcaption",{className:"dsg-legend"},F(...e).kinds.map(s=>k.default.createElement("span",{key:s.kind},k.default.createElement(
+"i",{"data-kind":s.kind})," ",J([s],t)))),k.default.createElement("span",{className:"dsg-note"},a.toLocaleString(t("tag"))),k.default.createElement("div",{className:"\
+dsg-bars"},r.map(i)),k.default.createElement("div",{className:"dsg-axis dsg-note"},k.default.createElement("span",null,r[0].date),k.default.createElement("span",
+null,t("today"))))}var Oe=8;function mt({models:e,t:n}){let t=Object.entries(e).map(([o,r])=>({model:o,...F(r)}));return m.default.createElement("table",{className:"dsg-models"},m.default.
+createElement("tbody",null,t.sort((o,r)=>r.total-o.total).map(({model:o,kinds:r,total:a})=>m.default.createElement("tr",{key:o},m.default.createElement("th",{scope:"\
+row"},o||n("unknownModel"),m.default.createElement("span",{className:"dsg-note"},J(r,n))),m.default.createElement("td",null,a.toLocaleString(n("tag")))))))}function pt({
+latest:e,call:n,t}){let[o,r]=(0,m.useState)(!1),a=new Intl.DateTimeFormat(t("tag"),{month:"short",day:"numeric",hour:"numeric",minute:"numeric"}),i=(s,l)=>m.default.
+createElement(V,{key:`${s.time} ${l}`,incident:s,aside:a.format(Date.parse(s.time)||0),call:n,t},m.default.createElement("p",null,[s.model,s.session].filter(Boolean).
+join(" · ")));return m.default.createElement("div",{className:"dsg-latest"},e.slice(0,o?void 0:Oe).map(i),e.length>Oe&&m.default.createElement("button",{type:"\
+button",className:"dsg-button",onClick:()=>r(!o)},o?t("showFewer"):t("showLatest",{count:e.length})))}function Le({call:e,settings:n,t}){let[o,r]=(0,m.useState)(
+ae),{value:a,error:i}=M((0,m.useCallback)(async()=>({midnights:o,...await e("overview",{midnights:o})}),[e,o])),s=a?F(...a.days).total:0;function l(){if(n?.incidentLog===
+!1)return t("activity.logOff");if(!(!a||s>0))return t(n?.enabled===!1?"activity.guardOff":"activity.empty")}return m.default.createElement("section",{className:"\
+dsg-activity","aria-label":t("activity")},m.default.createElement("header",null,m.default.createElement("h3",null,t("activity")),m.default.createElement("span",
+{className:"dsg-faint"},a&&O(t,"activity.total",s)),m.default.createElement("button",{type:"button",className:"dsg-button",onClick:()=>r(ae())},t("refresh"))),i&&
+m.default.createElement("p",{className:"dsg-problem"},t("unreachable",{reason:i.message})),a?.log.unwritten&&m.default.createElement("p",{className:"dsg-problem"},
+t("activity.unwritten",a.log.unwritten)),l()&&m.default.createElement("p",{className:"dsg-empty"},l()),a&&s>0&&m.default.createElement(m.default.Fragment,null,m.default.
+createElement(Ee,{days:a.days,midnights:a.midnights,t}),m.default.createElement("h4",null,t("activity.models")),m.default.createElement(mt,{models:a.models,t}),
+m.default.createElement("h4",null,t("activity.latest")),m.default.createElement(pt,{latest:a.latest,call:e,t})),a&&m.default.createElement("p",{className:"dsg-n\
+ote"},t("activity.file",a.log)))}var Ae={enabled:{doc:"The main switch.",type:"boolean",default:!0},mode:{doc:"`rescue` cuts a loop and resumes the turn, `cut` does not resume, and `observe` on\
 ly records.",type:"choice",choices:["rescue","cut","observe"],default:"rescue"},watch:{doc:"Where loops are looked for.",type:"choice",choices:["both","reasonin\
 g","text"],default:"both"},marker:{doc:"Leave one line where text was cut.",type:"boolean",default:!0},language:{doc:"The language of notices, markers, errors a\
 nd `/guard`.",type:"choice",choices:["auto","zh","en"],default:"auto"},incidentLog:{doc:"Write the incident log.",type:"boolean",default:!0},maxConsecutiveRescues:{
@@ -496,281 +196,141 @@ olean",default:!0},continueText:{doc:"What the model is told when a call was los
 min:0,max:1e6,default:80},recover:{doc:"Run a complete leaked call instead of asking for it again.",type:"boolean",default:!1},retryCodes:{doc:"Errors to retry \
 once DSH has given up.",type:"strings",default:["TIMEOUT","TRANSPORT","SERVER","EMPTY_RESPONSE","STREAM_CLOSED","MALFORMED_RESPONSE","PI_AI_ERROR","UNKNOWN"]},neverCodes:{
 doc:"Errors never to retry, even if `retryCodes` has them.",type:"strings",default:["QUOTA","QUOTA_EXCEEDED","ACCOUNT_QUOTA","RATE_LIMIT","AUTH","MISSING_CREDEN\
-TIAL","CONTEXT_WINDOW_EXCEEDED","UNKNOWN_MODEL","HTTP_413","INVALID_REQUEST"]}}}};var Me=(e,n=[])=>Object.entries(e).flatMap(([t,o])=>{let a=[...n,t];return o.type==="section"?Me(o.fields,a):[{...o,name:a.join("."),path:a}]}),$=Me(Ie),Q=["rep\
+TIAL","CONTEXT_WINDOW_EXCEEDED","UNKNOWN_MODEL","HTTP_413","INVALID_REQUEST"]}}}};var De=(e,n=[])=>Object.entries(e).flatMap(([t,o])=>{let r=[...n,t];return o.type==="section"?De(o.fields,r):[{...o,name:r.join("."),path:r}]}),$=De(Ae),Y=["rep\
 eater.enabled","detector.enabled"],se=["enabled","mode"],ie=["dsml.enabled","dsml.thinkingTags","unfinished.enabled","toolCalls.enabled","stuck.enabled","compac\
-tion.enabled","dsml.autoContinue"],He={general:/^(language|marker|incidentLog)$/,loops:/^(watch$|repeater\.|detector\.)/,leaks:/^dsml\./,limits:/./},xt=({name:e})=>Object.
-entries(He).find(([,n])=>n.test(e))?.[0],Fe=Object.keys(He).map(e=>({group:e,fields:$.filter(n=>![...se,...ie].includes(n.name)&&xt(n)===e)})),S=(e,n)=>n.reduce(
-(t,o)=>t?.[o],e)??void 0,de=e=>Array.isArray(e)?e.join(", "):String(e??"");function $e(e,n){if(e.type==="boolean")return n==="true";let t=n.normalize("NFKC").replaceAll(
+tion.enabled","dsml.autoContinue"],Ie={general:/^(language|marker|incidentLog)$/,loops:/^(watch$|repeater\.|detector\.)/,leaks:/^dsml\./,limits:/./},ht=({name:e})=>Object.
+entries(Ie).find(([,n])=>n.test(e))?.[0],Me=Object.keys(Ie).map(e=>({group:e,fields:$.filter(n=>![...se,...ie].includes(n.name)&&ht(n)===e)})),N=(e,n)=>n.reduce(
+(t,o)=>t?.[o],e)??void 0,le=e=>Array.isArray(e)?e.join(", "):String(e??"");function He(e,n){if(e.type==="boolean")return n==="true";let t=n.normalize("NFKC").replaceAll(
 "。",".").trim();if(e.type==="strings")return t.split(/[\s,;、]+/).filter(Boolean);if(!t)return;if(!("min"in e))return n.trim();let o=/^[\d.]+$/.test(t)?Number(
-t):Number.NaN;return o>=e.min&&o<=e.max&&(e.type==="number"||o%1===0)?o:Number.NaN}var A=(e,n)=>JSON.stringify(e)===JSON.stringify(n),le=Object.fromEntries($.map(({name:e})=>[e,null]));function j(e,{value:n,base:t,user:o}){let a=[],r=[];for(let i of $.
-filter(({name:s})=>s in e)){let{name:s,path:d}=i,u=e[s],l=(u===null?void 0:$e(i,u))??S(t,d),f=S(o,d),c=f!==void 0&&(u===null||!A(f,l));Number.isNaN(l)?r.push(s):
-(c||!A(l,S(n,d)))&&a.push(A(l,S(t,d))?{path:d}:{path:d,value:l})}return{edits:a,invalid:r}}function je(e,n){let t=K({});function o(a){j(t.get(),n.getSnapshot()).
-edits.length>0&&a.preventDefault()}return navigator.userAgent.includes("Electron")||e.effect(()=>(window.addEventListener("beforeunload",o),()=>window.removeEventListener(
-"beforeunload",o))),t}var g=v(require("react"));var Y=v(require("react")),Pe=v(_e());function ue({patches:e},n){if(e?.unreadable)return n("health.unreadable",e.unreadable);if(!(!e||e.source===e.file))return n(e.source==="--patch"?"health.overlay":
-"health.home",e)}function Tt(e,n){return[e.binary&&n("health.binary",{reason:e.binary}),...e.faults.map(o=>(0,Pe.describeFault)(o,n("tag")==="zh"?"zh":"en")),ue(
-e,n)].filter(o=>typeof o=="string")}function We({call:e,snapshot:n,attempts:t,t:o}){let{value:a}=M((0,Y.useCallback)(()=>e("health"),[e,n,t]));return(a?Tt(a,o):
-[]).map(r=>Y.default.createElement("p",{key:r,className:"dsg-problem",role:"alert"},r))}var w=v(require("react")),Nt=e=>e.type==="strings"||"multiline"in e;function Ct({id:e,field:n,text:t,fallback:o,invalid:a,onEdit:r,t:i}){let s={id:e,name:n.name,
-"aria-describedby":`${e}-note`};if(n.type==="boolean"){let l=t==="true";return w.default.createElement("input",{...s,type:"checkbox",role:"switch",checked:l,"ar\
-ia-checked":l,onChange:()=>r(`${!l}`)})}let u={...s,className:"dsg-input",value:t,onChange:l=>r(l.target.value)};return n.type==="choice"?w.default.createElement(
-"select",{...u},n.choices.map(l=>w.default.createElement("option",{key:l,value:l},i(`${n.name}=${l}`)))):Nt(n)?w.default.createElement("textarea",{...u,spellCheck:!1}):
-w.default.createElement("input",{...u,placeholder:o,autoComplete:"off","aria-invalid":a})}function ce(e){let{field:n,note:t,unsaved:o,invalid:a,t:r}=e,i=(0,w.useId)();
+t):Number.NaN;return o>=e.min&&o<=e.max&&(e.type==="number"||o%1===0)?o:Number.NaN}var A=(e,n)=>JSON.stringify(e)===JSON.stringify(n),de=Object.fromEntries($.map(({name:e})=>[e,null]));function j(e,{value:n,base:t,user:o}){let r=[],a=[];for(let i of $.
+filter(({name:s})=>s in e)){let{name:s,path:l}=i,u=e[s],d=(u===null?void 0:He(i,u))??N(t,l),g=N(o,l),c=g!==void 0&&(u===null||!A(g,d));Number.isNaN(d)?a.push(s):
+(c||!A(d,N(n,l)))&&r.push(A(d,N(t,l))?{path:l}:{path:l,value:d})}return{edits:r,invalid:a}}function Fe(e,n){let t=K({});function o(r){j(t.get(),n.getSnapshot()).
+edits.length>0&&r.preventDefault()}return navigator.userAgent.includes("Electron")||e.effect(()=>(window.addEventListener("beforeunload",o),()=>window.removeEventListener(
+"beforeunload",o))),t}var f=b(require("react"));var Q=b(require("react")),_e=b(je());function ue({patches:e},n){if(e?.unreadable)return n("health.unreadable",e.unreadable);if(!(!e||e.source===e.file))return n(e.source==="--patch"?"health.overlay":
+"health.home",e)}function vt(e,n){return[e.binary&&n("health.binary",{reason:e.binary}),...e.faults.map(o=>(0,_e.describeFault)(o,n("tag")==="zh"?"zh":"en")),ue(
+e,n)].filter(o=>typeof o=="string")}function Pe({call:e,snapshot:n,attempts:t,t:o}){let{value:r}=M((0,Q.useCallback)(()=>e("health"),[e,n,t]));return(r?vt(r,o):
+[]).map(a=>Q.default.createElement("p",{key:a,className:"dsg-problem",role:"alert"},a))}var w=b(require("react")),bt=e=>e.type==="strings"||"multiline"in e;function wt({id:e,field:n,text:t,fallback:o,invalid:r,onEdit:a,t:i}){let s={id:e,name:n.name,
+"aria-describedby":`${e}-note`};if(n.type==="boolean"){let d=t==="true";return w.default.createElement("input",{...s,type:"checkbox",role:"switch",checked:d,"ar\
+ia-checked":d,onChange:()=>a(`${!d}`)})}let u={...s,className:"dsg-input",value:t,onChange:d=>a(d.target.value)};return n.type==="choice"?w.default.createElement(
+"select",{...u},n.choices.map(d=>w.default.createElement("option",{key:d,value:d},i(`${n.name}=${d}`)))):bt(n)?w.default.createElement("textarea",{...u,spellCheck:!1}):
+w.default.createElement("input",{...u,placeholder:o,autoComplete:"off","aria-invalid":r})}function ce(e){let{field:n,note:t,unsaved:o,invalid:r,t:a}=e,i=(0,w.useId)();
 return w.default.createElement("div",{className:"dsg-row"},w.default.createElement("div",{className:"dsg-text"},w.default.createElement("span",null,w.default.createElement(
-"label",{htmlFor:i},r(n.name))," ",o&&w.default.createElement("span",{className:"dsg-badge"},r("unsaved"))),w.default.createElement("span",{id:`${i}-note`,className:a?
-"dsg-note dsg-alarm":"dsg-note"},a?r(n.type,n):t??r(`${n.name}.hint`))),w.default.createElement(Ct,{...e,id:i}))}var W=class extends Error{};function qe(e){async function n(a,r){let{value:i}=await e.get("connection").rpc.call("/stream-guard",a,r);return i}async function t(a,r){
-if(o)return n(a,r);let s=await fetch("api/stream-guard",{method:"POST",headers:{"content-type":"application/json"},body:JSON.stringify({name:a,input:r})});if(s.
-ok)return s.json();if(s.status!==404)throw new Error(`HTTP ${s.status}`);let d=await n(a,r);return o=!0,d}let o=!1;return async(a,...[r])=>{let{value:i,error:s}=await t(
-a,r??{});if(s!==void 0)throw new W(s);return i}}var Et=5e3;async function Ot(e,n){for(let{path:t,value:o}of n){let[a,r]=t,i=S(e.getSnapshot().user,[a]),s=r?JSON.parse(JSON.stringify({...i,[r]:o})):o;await(s===
-void 0||A(s,{})?e.unset(a):e.set(a,s))}}async function Lt(e,n){let t=n.map(a=>({...a,op:"value"in a?"set":"unset"}));return(e.mutate?await e.mutate(t):await Ot(
-e,n))??n.every(({path:a,value:r})=>A(S(e.getSnapshot().user,a),r))}function At(e,n){return new Promise(t=>{let o=setTimeout(i,Et),a=e.subscribe(r);function r(){
-A(e.getSnapshot().user,n.user)||i()}function i(){clearTimeout(o),a(),t()}r()})}async function Ue({form:e,call:n},t,o){let a=await n("health").catch(()=>{});try{
-if(a?.patches){let r=ue(a,o);if(r)return o("notSaved",{reason:r});let i=e.getSnapshot();return await n("save",{edits:t.map(({path:s,value:d})=>({path:s,value:d??
-S(i.base,s)}))}),void await At(e,i)}return await Lt(e,t)?void 0:a?.storeFile?o("failed.refused",{file:a.storeFile}):o("failed")}catch(r){return r instanceof W?o(
-"notSaved",{reason:r.message}):o("failed")}}var X=e=>e.flatMap(n=>$.filter(t=>t.name===n)),Dt=({path:[e,n]})=>e==="dsml"&&n!=="enabled",It=4e3;function Mt({guard:e,snapshot:n,onEdit:t,t:o}){let a=e.drafts.
-useValue(),{edits:r,invalid:i}=j(a,n);function s({name:c,path:m}){return a[c]??de(S(a[c]===null?n.base:n.value,m))}let d=c=>r.some(({path:m})=>c.includes(m.join(
-".")));function u(c,m){e.drafts.set({...e.drafts.get(),...Object.fromEntries(c.map(N=>[N,m]))}),t()}let l=X(["dsml.enabled"]).map(s).includes("false"),f=c=>g.default.
-createElement(ce,{key:c.name,field:c,text:s(c),fallback:de(S(n.base,c.path)),note:l&&Dt(c)?o("needsDsml"):void 0,unsaved:d([c.name]),invalid:i.includes(c.name),
-onEdit:m=>u([c.name],m),t:o});return g.default.createElement("fieldset",{disabled:!n.writable},X(se).map(f),g.default.createElement("h4",null,o("handled")),g.default.
-createElement("div",{className:"dsg-columns"},g.default.createElement(ce,{field:{name:"loops",type:"boolean"},text:`${X(Q).map(s).includes("true")}`,unsaved:d(Q),
-onEdit:c=>u(Q,c),t:o}),X(ie).map(f)),g.default.createElement("details",{className:"dsg-advanced"},g.default.createElement("summary",{className:"dsg-fold"},o("ad\
-vanced")),Fe.map(({group:c,fields:m})=>g.default.createElement("div",{key:c},g.default.createElement("h4",null,o(`group.${c}`)),m.map(f)))))}function Be({guard:e,
-snapshot:n,t}){let o=e.drafts.useValue(),[a,r]=(0,g.useState)({}),[i,s]=(0,g.useState)(0),{edits:d,invalid:u}=j(o,n),l=d.length+u.length>0,f=d.length>0&&u.length===
-0&&!a.saving;(0,g.useEffect)(()=>{if(!a.lingers)return;let T=setTimeout(()=>r({saved:!0}),It);return()=>clearTimeout(T)},[a]);async function c(T){if(T.preventDefault(),
-!f)return;r({saving:!0});let _=await Ue(e,d,t),ne=Object.entries(e.drafts.get()).filter(([Re,et])=>o[Re]!==et);_||e.drafts.set(Object.fromEntries(ne)),r(_?{failure:_}:
-{saved:!0,lingers:!0}),s(i+1)}let m=()=>r(({saving:T})=>({saving:T}));function N(T){e.drafts.set(T),m()}function C(){return n.writable?u.length>0?t("invalid",{fields:u.
-map(T=>t(T)).join(", ")}):a.saving?t("saving"):a.failure?a.failure:o===le?t(l?"restoring":"restored"):l?t("pending"):a.saved?t("saved"):"":t("readOnly")}let D=g.default.
-createElement(We,{call:e.call,snapshot:n,attempts:i,t});return n.status!=="ready"?g.default.createElement("div",null,D,n.status!=="loading"&&g.default.createElement(
-"p",{className:"dsg-problem"},t("unavailable"))):g.default.createElement("form",{onSubmit:c},D,g.default.createElement(Mt,{guard:e,snapshot:n,onEdit:m,t}),g.default.
-createElement("fieldset",{className:"dsg-foot","data-sticky":l||a.saving||a.lingers,disabled:!n.writable},g.default.createElement("span",{role:"status",className:u.
-length>0||a.failure?"dsg-alarm":void 0},C()),g.default.createElement("button",{type:"button",className:"dsg-button",onClick:()=>N(l?{}:le)},t(l?"discard":"resto\
-re")),g.default.createElement("button",{type:"submit",className:"dsg-button","aria-disabled":!f},t("apply"))))}function pe({guard:e,view:n,t}){let{form:o}=e,a=(0,b.useCallback)(f=>o.subscribe(f),[o]),r=(0,b.useSyncExternalStore)(a,()=>o.getSnapshot()),{edits:i,invalid:s}=j(
-e.drafts.useValue(),r),[d,u]=(0,b.useState)(!1),l=b.default.createElement("div",{className:"dsg-body"},b.default.createElement(Be,{guard:e,snapshot:r,t}),b.default.
-createElement(De,{call:e.call,settings:r.value,t}));return n==="page"?b.default.createElement("div",{className:"dsg dsg-page"},l):b.default.createElement("li",{
-className:"dsg dsg-card","data-open":d},b.default.createElement("button",{type:"button",className:"dsg-head","aria-expanded":d,onClick:()=>u(!d)},b.default.createElement(
-"span",{className:"dsg-text"},b.default.createElement("strong",null,t("title")),b.default.createElement("span",{className:"dsg-faint"},t("title.hint"))),i.length+
-s.length>0&&b.default.createElement("span",{className:"dsg-badge"},t("unsaved")),b.default.createElement("svg",{width:"14",height:"14","aria-hidden":"true"},b.default.
-createElement("path",{d:"M3 5.3l4 4 4-4",fill:"none",stroke:"currentColor",strokeWidth:"1.2"}))),d&&l)}var Ke=`.dsg-line,
-.dsg-dock {
-  color: var(--faint);
-  font-size: var(--dsh-content-font-size-secondary, 13px);
-}
-.dsg-line > summary {
-  width: fit-content;
-}
-.dsg-line[data-ended="true"] > summary {
-  color: var(--ink);
-}
-.dsg-shield {
-  flex: none;
-}
-.dsg-line[data-ended="true"] .dsg-shield {
-  color: var(--dsw-alias-state-warn-label);
-}
-/* The chat stays at its end as the line opens, so a taller body would push the line itself out of view. */
-.dsg-line-body {
-  max-height: 45vh;
-  overflow-y: auto;
-  margin: 4px 0 0 6px;
-  padding-left: 14px;
-  border-left: 1px solid var(--line);
-}
-.dsg-dispute {
-  display: flex;
-  flex-wrap: wrap;
-  align-items: center;
-  gap: 4px 10px;
-}
-.dsg-dispute button {
-  padding: 2px 10px;
-  color: var(--ink);
-}
-
-/* As wide as the host's own bars above the input. */
-.dsg-dock {
-  display: flex;
-  gap: 7px;
-  box-sizing: border-box;
-  margin: 0 auto;
-  padding: 4px 0;
-  white-space: pre-wrap;
-  width: calc(100% - 2 * var(--dsh-composer-side-clearance, 0px) - 4 * var(--dsh-composer-dock-inset, 0px));
-  max-width: calc(var(--dsh-composer-card-max-width) - 4 * var(--dsh-composer-dock-inset));
-}
-/* The chat scrolls under it. */
-.dsg-retry {
-  background: var(--dsw-alias-bg-base);
-}
-.dsg-dock > svg {
-  margin-top: 3px;
-}
-
-/* On old hosts each turn has a chat item, which must take no room where the guard did nothing. */
-[data-chat-flow-kind="stream-guard"]:not(:has(.dsg-line)) {
-  display: none;
-}
-`;var k=v(require("react"));var Z=require("react");function Ft(e,n){let t=K({incidents:[],allowed:[]}),o=u=>t.set({...t.get(),...u}),a=Promise.resolve(),r=!1,i=Number.NEGATIVE_INFINITY;async function s(){r=!1;try{
-o(await e("session",{session:n}))}catch{}}function d(){r||(a=a.then(s)),r=!0}return{watchers:0,useActivity:t.useValue,update:o,refresh:d,cover(u){u>i&&d(),i=Math.
-max(i,u)},allow:async(u,l)=>o({allowed:await e("allow",{session:n,sample:u,allowed:l})})}}function Ve(e){let n=new Map;return{open(t){let o=n.get(t)??Ft(e,t);return n.
+"label",{htmlFor:i},a(n.name))," ",o&&w.default.createElement("span",{className:"dsg-badge"},a("unsaved"))),w.default.createElement("span",{id:`${i}-note`,className:r?
+"dsg-note dsg-alarm":"dsg-note"},r?a(n.type,n):t??a(`${n.name}.hint`))),w.default.createElement(wt,{...e,id:i}))}var U=class extends Error{};function We(e){async function n(r,a){let{value:i}=await e.get("connection").rpc.call("/stream-guard",r,a);return i}async function t(r,a){
+if(o)return n(r,a);let s=await fetch("api/stream-guard",{method:"POST",headers:{"content-type":"application/json"},body:JSON.stringify({name:r,input:a})});if(s.
+ok)return s.json();if(s.status!==404)throw new Error(`HTTP ${s.status}`);let l=await n(r,a);return o=!0,l}let o=!1;return async(r,...[a])=>{let{value:i,error:s}=await t(
+r,a??{});if(s!==void 0)throw new U(s);return i}}var kt=5e3;async function St(e,n){for(let{path:t,value:o}of n){let[r,a]=t,i=N(e.getSnapshot().user,[r]),s=a?JSON.parse(JSON.stringify({...i,[a]:o})):o;await(s===
+void 0||A(s,{})?e.unset(r):e.set(r,s))}}async function Nt(e,n){let t=n.map(r=>({...r,op:"value"in r?"set":"unset"}));return(e.mutate?await e.mutate(t):await St(
+e,n))??n.every(({path:r,value:a})=>A(N(e.getSnapshot().user,r),a))}function Tt(e,n){return new Promise(t=>{let o=setTimeout(i,kt),r=e.subscribe(a);function a(){
+A(e.getSnapshot().user,n.user)||i()}function i(){clearTimeout(o),r(),t()}a()})}async function Ue({form:e,call:n},t,o){let r=await n("health").catch(()=>{});try{
+if(r?.patches){let a=ue(r,o);if(a)return o("notSaved",{reason:a});let i=e.getSnapshot();return await n("save",{edits:t.map(({path:s,value:l})=>({path:s,value:l??
+N(i.base,s)}))}),void await Tt(e,i)}return await Nt(e,t)?void 0:r?.storeFile?o("failed.refused",{file:r.storeFile}):o("failed")}catch(a){return a instanceof U?o(
+"notSaved",{reason:a.message}):o("failed")}}var X=e=>e.flatMap(n=>$.filter(t=>t.name===n)),xt=({path:[e,n]})=>e==="dsml"&&n!=="enabled",Ct=4e3;function Et({guard:e,snapshot:n,onEdit:t,t:o}){let r=e.drafts.
+useValue(),{edits:a,invalid:i}=j(r,n);function s({name:c,path:p}){return r[c]??le(N(r[c]===null?n.base:n.value,p))}let l=c=>a.some(({path:p})=>c.includes(p.join(
+".")));function u(c,p){e.drafts.set({...e.drafts.get(),...Object.fromEntries(c.map(x=>[x,p]))}),t()}let d=X(["dsml.enabled"]).map(s).includes("false"),g=c=>f.default.
+createElement(ce,{key:c.name,field:c,text:s(c),fallback:le(N(n.base,c.path)),note:d&&xt(c)?o("needsDsml"):void 0,unsaved:l([c.name]),invalid:i.includes(c.name),
+onEdit:p=>u([c.name],p),t:o});return f.default.createElement("fieldset",{disabled:!n.writable},X(se).map(g),f.default.createElement("h4",null,o("handled")),f.default.
+createElement("div",{className:"dsg-columns"},f.default.createElement(ce,{field:{name:"loops",type:"boolean"},text:`${X(Y).map(s).includes("true")}`,unsaved:l(Y),
+onEdit:c=>u(Y,c),t:o}),X(ie).map(g)),f.default.createElement("details",{className:"dsg-advanced"},f.default.createElement("summary",{className:"dsg-fold"},o("ad\
+vanced")),Me.map(({group:c,fields:p})=>f.default.createElement("div",{key:c},f.default.createElement("h4",null,o(`group.${c}`)),p.map(g)))))}function qe({guard:e,
+snapshot:n,t}){let o=e.drafts.useValue(),[r,a]=(0,f.useState)({}),[i,s]=(0,f.useState)(0),{edits:l,invalid:u}=j(o,n),d=l.length+u.length>0,g=l.length>0&&u.length===
+0&&!r.saving;(0,f.useEffect)(()=>{if(!r.lingers)return;let T=setTimeout(()=>a({saved:!0}),Ct);return()=>clearTimeout(T)},[r]);async function c(T){if(T.preventDefault(),
+!g)return;a({saving:!0});let P=await Ue(e,l,t),ne=Object.entries(e.drafts.get()).filter(([Ye,Qe])=>o[Ye]!==Qe);P||e.drafts.set(Object.fromEntries(ne)),a(P?{failure:P}:
+{saved:!0,lingers:!0}),s(i+1)}let p=()=>a(({saving:T})=>({saving:T}));function x(T){e.drafts.set(T),p()}function C(){return n.writable?u.length>0?t("invalid",{fields:u.
+map(T=>t(T)).join(", ")}):r.saving?t("saving"):r.failure?r.failure:o===de?t(d?"restoring":"restored"):d?t("pending"):r.saved?t("saved"):"":t("readOnly")}let D=f.default.
+createElement(Pe,{call:e.call,snapshot:n,attempts:i,t});return n.status!=="ready"?f.default.createElement("div",null,D,n.status!=="loading"&&f.default.createElement(
+"p",{className:"dsg-problem"},t("unavailable"))):f.default.createElement("form",{onSubmit:c},D,f.default.createElement(Et,{guard:e,snapshot:n,onEdit:p,t}),f.default.
+createElement("fieldset",{className:"dsg-foot","data-sticky":d||r.saving||r.lingers,disabled:!n.writable},f.default.createElement("span",{role:"status",className:u.
+length>0||r.failure?"dsg-alarm":void 0},C()),f.default.createElement("button",{type:"button",className:"dsg-button",onClick:()=>x(d?{}:de)},t(d?"discard":"resto\
+re")),f.default.createElement("button",{type:"submit",className:"dsg-button","aria-disabled":!g},t("apply"))))}function me({guard:e,view:n,t}){let{form:o}=e,r=(0,y.useCallback)(g=>o.subscribe(g),[o]),a=(0,y.useSyncExternalStore)(r,()=>o.getSnapshot()),{edits:i,invalid:s}=j(
+e.drafts.useValue(),a),[l,u]=(0,y.useState)(!1),d=y.default.createElement("div",{className:"dsg-body"},y.default.createElement(qe,{guard:e,snapshot:a,t}),y.default.
+createElement(Le,{call:e.call,settings:a.value,t}));return n==="page"?y.default.createElement("div",{className:"dsg dsg-page"},d):y.default.createElement("li",{
+className:"dsg dsg-card","data-open":l},y.default.createElement("button",{type:"button",className:"dsg-head","aria-expanded":l,onClick:()=>u(!l)},y.default.createElement(
+"span",{className:"dsg-text"},y.default.createElement("strong",null,t("title")),y.default.createElement("span",{className:"dsg-faint"},t("title.hint"))),i.length+
+s.length>0&&y.default.createElement("span",{className:"dsg-badge"},t("unsaved")),y.default.createElement("svg",{width:"14",height:"14","aria-hidden":"true"},y.default.
+createElement("path",{d:"M3 5.3l4 4 4-4",fill:"none",stroke:"currentColor",strokeWidth:"1.2"}))),l&&d)}var S=b(require("react"));var Z=require("react");function Ot(e,n){let t=K({incidents:[],allowed:[]}),o=u=>t.set({...t.get(),...u}),r=Promise.resolve(),a=!1,i=Number.NEGATIVE_INFINITY;async function s(){a=!1;try{
+o(await e("session",{session:n}))}catch{}}function l(){a||(r=r.then(s)),a=!0}return{watchers:0,useActivity:t.useValue,update:o,refresh:l,cover(u){u>i&&l(),i=Math.
+max(i,u)},allow:async(u,d)=>o({allowed:await e("allow",{session:n,sample:u,allowed:d})})}}function ze(e){let n=new Map;return{open(t){let o=n.get(t)??Ot(e,t);return n.
 set(t,o),o},watch(t,o){return o.watchers++,n.set(t,o),()=>{--o.watchers===0&&n.delete(t)}},answered:(t,o)=>n.get(t)?.update({answer:o}),refreshAll(){for(let t of n.
-values())t.refresh()}}}function R(e,n){let t=(0,Z.useMemo)(()=>e.open(n),[e,n]);return(0,Z.useEffect)(()=>e.watch(n,t),[e,n,t]),t}var me=v(require("react"));function q(){return me.default.createElement("svg",{className:"dsg-shield",width:"14",height:"14",viewBox:"0 0 14 14","aria-hidden":"\
-true"},me.default.createElement("path",{d:"M7 1.2l4.8 1.7v3.7c0 2.9-1.9 5-4.8 6.2C4.1 11.6 2.2 9.5 2.2 6.6V2.9z",fill:"none",stroke:"currentColor",strokeWidth:"\
-1.1",strokeLinejoin:"round"}))}var $t=1e3;function jt({sessionId:e,call:n,t}){let[o,a]=(0,k.useState)(null);if((0,k.useEffect)(()=>{let u=!0;async function l(){for(;u;){if(await new Promise(c=>setTimeout(
-c,$t)),!u||document.hidden)continue;let f=await n("retry",{session:e}).catch(()=>null);u&&a(f)}}return l(),()=>{u=!1}},[n,e]),!o)return null;let{code:r,attempt:i,
-attempts:s,waitMs:d}=o;return k.default.createElement("p",{className:"dsg dsg-dock dsg-retry",role:"status"},k.default.createElement(q,null),k.default.createElement(
-"span",null,t("retry",{code:r,attempt:i,attempts:s})," ",d>0&&k.default.createElement("span",{"aria-hidden":"true"},t("retry.wait",{seconds:Math.ceil(d/1e3)}))))}
-function Ge({guard:{call:e,sessions:n},sessionId:t,useSession:o,t:a}){let r=o(d=>d.running),i=o(d=>d.blank),{answer:s}=R(n,t).useActivity();return r?k.default.createElement(
-jt,{key:t,sessionId:t,call:e,t:a}):!i||!s?null:k.default.createElement("p",{className:"dsg dsg-dock",role:"status"},k.default.createElement(q,null),k.default.createElement(
-"span",null,s))}var y=v(require("react"));var z=v(P(),1);var ee=["stopped","unfinished"];function Je({turn:e,root:n,time:t},o,a){if(typeof e=="number"&&(n??o)===o)return e===a.turn;let r=Date.parse(t);return r>=(a.start?.
-time??Number.NaN)&&r<=(a.end?.time??Number.NaN)}var ge=(e,n)=>ee.includes((0,z.actionOf)(e))&&e.session===n;function Qe({rule:e,action:n,sample:t}){return!!t&&(0,z.kindOf)(
-e)==="loop"&&n!=="passed"}function zt(e,n){let t=(0,z.actionOf)(e);return ee.includes(t)&&!ge(e,n)?"subagentEnded":t==="resumed"?"cut":t==="continued"&&(0,z.kindOf)(
-e.rule)!=="unfinished"?"lostCall":t}function Ye(e,n,t){let o=new Map;for(let i of e.map(s=>zt(s,n)))o.set(i,(o.get(i)??0)+1);let r=[...o].sort(([i],[s])=>Number(
-ee.includes(s))-Number(ee.includes(i))).map(([i,s])=>H(`did.${i}`)?O(t,`did.${i}`,s):`${i} × ${s}`);return t("did",{deeds:r.join(" · ")})}var _t=3;function Pt({allowed:e,onChange:n,t}){let[o,a]=(0,y.useState)("");return y.default.createElement("p",{className:"dsg-dispute"},y.default.createElement(
-"button",{type:"button",className:"dsg-button",onClick:()=>n(!e).then(()=>a(""),i=>a(t("notSaved",{reason:i.message})))},t(e?"dispute.undo":"dispute")),y.default.
-createElement("span",{role:"status",className:o?"dsg-alarm":void 0},o||e&&t("dispute.done")))}function he({guard:{call:e,sessions:n},sessionId:t,turn:o,t:a}){let r=R(
-n,t),{incidents:i,allowed:s}=r.useActivity(),[d,u]=(0,y.useState)(!1);(0,y.useEffect)(()=>r.cover(o.turn),[r,o.turn]);let l=i.filter(m=>Je(m,t,o));if(l.length===
-0)return null;function f(m,N){let C=m.sample??"";return y.default.createElement(V,{key:N,incident:m,startsOpen:l.length<=_t,call:e,t:a},Qe(m)&&y.default.createElement(
-Pt,{allowed:s.includes(C),onChange:D=>r.allow(C,D),t:a}))}let c=l.some(m=>ge(m,t));return y.default.createElement("details",{className:"dsg dsg-line","data-ende\
-d":c,onToggle:m=>u(m.currentTarget.open)},y.default.createElement("summary",{className:"dsg-fold"},y.default.createElement(q,null),y.default.createElement("span",
-null,Ye(l,t,a))),d&&y.default.createElement("div",{className:"dsg-line-body"},l.map(f)))}function Xe({node:{location:e},...n}){return e.turn?y.default.createElement(
-he,{...n,turn:e.turn}):null}var Wt=.075,fe={kind:"stream-guard",target:"chat",match({type:e,data:n}){return["turn/start","assistant/message","turn/end"].includes(
+values())t.refresh()}}}function R(e,n){let t=(0,Z.useMemo)(()=>e.open(n),[e,n]);return(0,Z.useEffect)(()=>e.watch(n,t),[e,n,t]),t}var pe=b(require("react"));function q(){return pe.default.createElement("svg",{className:"dsg-shield",width:"14",height:"14",viewBox:"0 0 14 14","aria-hidden":"\
+true"},pe.default.createElement("path",{d:"M7 1.2l4.8 1.7v3.7c0 2.9-1.9 5-4.8 6.2C4.1 11.6 2.2 9.5 2.2 6.6V2.9z",fill:"none",stroke:"currentColor",strokeWidth:"\
+1.1",strokeLinejoin:"round"}))}var Lt=1e3;function At({sessionId:e,call:n,t}){let[o,r]=(0,S.useState)(null);if((0,S.useEffect)(()=>{let u=!0;async function d(){for(;u;){if(await new Promise(c=>setTimeout(
+c,Lt)),!u||document.hidden)continue;let g=await n("retry",{session:e}).catch(()=>null);u&&r(g)}}return d(),()=>{u=!1}},[n,e]),!o)return null;let{code:a,attempt:i,
+attempts:s,waitMs:l}=o;return S.default.createElement("p",{className:"dsg dsg-dock dsg-retry",role:"status"},S.default.createElement(q,null),S.default.createElement(
+"span",null,t("retry",{code:a,attempt:i,attempts:s})," ",l>0&&S.default.createElement("span",{"aria-hidden":"true"},t("retry.wait",{seconds:Math.ceil(l/1e3)}))))}
+function Be({guard:{call:e,sessions:n},sessionId:t,useSession:o,t:r}){let a=o(l=>l.running),i=o(l=>l.blank),{answer:s}=R(n,t).useActivity();return a?S.default.createElement(
+At,{key:t,sessionId:t,call:e,t:r}):!i||!s?null:S.default.createElement("p",{className:"dsg dsg-dock",role:"status"},S.default.createElement(q,null),S.default.createElement(
+"span",null,s))}var v=b(require("react"));var _=b(W(),1);var ee=["stopped","unfinished"];function Ke({turn:e,root:n,time:t},o,r){if(typeof e=="number"&&(n??o)===o)return e===r.turn;let a=Date.parse(t);return a>=(r.start?.
+time??Number.NaN)&&a<=(r.end?.time??Number.NaN)}var fe=(e,n)=>ee.includes((0,_.actionOf)(e))&&e.session===n;function Ve({rule:e,action:n,sample:t}){return!!t&&(0,_.kindOf)(
+e)==="loop"&&n!=="passed"}function Dt(e,n){let t=(0,_.actionOf)(e);return ee.includes(t)&&!fe(e,n)?"subagentEnded":t==="resumed"?"cut":t==="continued"&&(0,_.kindOf)(
+e.rule)!=="unfinished"?"lostCall":t}function Ge(e,n,t){let o=new Map;for(let i of e.map(s=>Dt(s,n)))o.set(i,(o.get(i)??0)+1);let a=[...o].sort(([i],[s])=>Number(
+ee.includes(s))-Number(ee.includes(i))).map(([i,s])=>H(`did.${i}`)?O(t,`did.${i}`,s):`${i} × ${s}`);return t("did",{deeds:a.join(" · ")})}var It=3;function Mt({allowed:e,onChange:n,t}){let[o,r]=(0,v.useState)("");return v.default.createElement("p",{className:"dsg-dispute"},v.default.createElement(
+"button",{type:"button",className:"dsg-button",onClick:()=>n(!e).then(()=>r(""),i=>r(t("notSaved",{reason:i.message})))},t(e?"dispute.undo":"dispute")),v.default.
+createElement("span",{role:"status",className:o?"dsg-alarm":void 0},o||e&&t("dispute.done")))}function he({guard:{call:e,sessions:n},sessionId:t,turn:o,t:r}){let a=R(
+n,t),{incidents:i,allowed:s}=a.useActivity(),[l,u]=(0,v.useState)(!1);(0,v.useEffect)(()=>a.cover(o.turn),[a,o.turn]);let d=i.filter(p=>Ke(p,t,o));if(d.length===
+0)return null;function g(p,x){let C=p.sample??"";return v.default.createElement(V,{key:x,incident:p,startsOpen:d.length<=It,call:e,t:r},Ve(p)&&v.default.createElement(
+Mt,{allowed:s.includes(C),onChange:D=>a.allow(C,D),t:r}))}let c=d.some(p=>fe(p,t));return v.default.createElement("details",{className:"dsg dsg-line","data-ende\
+d":c,onToggle:p=>u(p.currentTarget.open)},v.default.createElement("summary",{className:"dsg-fold"},v.default.createElement(q,null),v.default.createElement("span",
+null,Ge(d,t,r))),l&&v.default.createElement("div",{className:"dsg-line-body"},d.map(g)))}function Je({node:{location:e},...n}){return e.turn?v.default.createElement(
+he,{...n,turn:e.turn}):null}var Ht=.075,ge={kind:"stream-guard",target:"chat",match({type:e,data:n}){return["turn/start","assistant/message","turn/end"].includes(
 e)?{id:String(n.turn),role:e==="turn/start"?"start":"update"}:null},start:()=>({}),update:()=>({}),buildViewNode({key:e,id:n,matches:t}){let o=t.find(({event:i})=>i.
-type==="turn/end");if(!o)return null;let r={anchorSeq:(t.findLast(({event:i})=>i.type==="assistant/message")??o).event.seq+Wt,location:o.location,visibility:"vi\
-sible"};return{key:e,id:n,kind:"stream-guard",target:"chat",...r,data:{}}}};var Ze=`/* The colours are the host's, so both themes follow it. Its tertiary ink is too faint for text that must be read. */
-.dsg {
-  --line: var(--dsw-alias-border-l2);
-  --ink: var(--dsw-alias-label-primary);
-  --faint: var(--dsw-alias-label-secondary);
-  --paper: var(--dsw-alias-bg-layer-3);
-  --well: var(--dsw-alias-markdown-code-block);
-  --alarm: color-mix(in srgb, var(--dsw-alias-state-error-primary) 80%, var(--ink));
-  color: var(--ink);
-  font-size: 13px;
-  line-height: 1.5;
-  overflow-wrap: anywhere;
-}
-.dsg :where(button, input, select, textarea) {
-  box-sizing: border-box;
-  margin: 0;
-  font: inherit;
-  color: inherit;
-}
-.dsg :where(button, summary, select, [role="switch"]) {
-  cursor: pointer;
-}
-.dsg :where(p, figure, h3, h4) {
-  margin: 0;
-}
-.dsg :focus-visible {
-  outline: 2px solid var(--dsw-alias-state-business-primary);
-  outline-offset: 1px;
-}
-.dsg :is(:disabled:not(fieldset), [aria-disabled="true"]) {
-  opacity: 0.4;
-  cursor: default;
-}
-.dsg-faint,
-.dsg-note {
-  color: var(--faint);
-}
-.dsg-note {
-  font-size: 12px;
-}
-.dsg .dsg-alarm {
-  color: var(--alarm);
-}
-.dsg-button {
-  flex: none;
-  padding: 5px 14px;
-  border: 1px solid var(--line);
-  border-radius: 8px;
-  background: none;
-}
-.dsg-button:hover {
-  background: var(--dsw-alias-interactive-bg-hover);
-}
-.dsg-problem {
-  margin: 8px 0;
-  padding: 8px 12px;
-  border-radius: 8px;
-  border: 1px solid var(--dsw-alias-state-warn-primary);
-  background: color-mix(in srgb, var(--dsw-alias-state-warn-primary) 10%, transparent);
-}
-
-/* A summary with the host's small chevron. */
-.dsg-fold {
-  display: flex;
-  align-items: center;
-  gap: 7px;
-  padding: 2px 0;
-  border-radius: 4px;
-  list-style: none;
-}
-.dsg-fold::-webkit-details-marker {
-  display: none;
-}
-.dsg-fold::after {
-  content: "";
-  flex: none;
-  width: 5px;
-  height: 5px;
-  margin-right: 2px;
-  border: solid;
-  border-width: 0 1.2px 1.2px 0;
-  transform: rotate(-45deg);
-  transition: transform 0.12s;
-}
-[open] > .dsg-fold::after {
-  transform: rotate(45deg);
-}
-.dsg-fold:hover {
-  color: var(--ink);
-}
-
-.dsg-incident {
-  color: var(--faint);
-}
-.dsg-incident b {
-  margin-right: 4px;
-  font-weight: 500;
-  color: var(--ink);
-}
-.dsg-aside {
-  flex: none;
-  order: 1;
-  margin-left: auto;
-  padding-left: 8px;
-  font-size: 12px;
-}
-.dsg-incident-body {
-  display: grid;
-  gap: 6px;
-  padding: 2px 0 8px;
-}
-.dsg-incident :is(pre, code) {
-  font: 12px / 1.6 var(--ds-font-family-code, monospace);
-}
-.dsg-incident code {
-  padding: 1px 5px;
-  border-radius: 4px;
-  background: var(--well);
-  white-space: nowrap;
-}
-.dsg-incident pre {
-  max-height: 136px;
-  margin: 0;
-  padding: 8px 12px;
-  overflow: auto;
-  border: 1px solid var(--dsw-alias-border-l1);
-  border-radius: 8px;
-  background: var(--well);
-  white-space: pre-wrap;
-}
-`;var E="stream-guard",Ut=["slots","locale"];function U(e,n,t,o){let a=e.get("slots");a.inject(n.name,()=>a.register({...n,locale:E,inject:()=>o},t))}var te=(e,n,t)=>{
-e.on(n,t)};function Bt(e,n){function t(o,a){let r={guard:{call:n,form:a,drafts:je(o,a)}};U(o,{name:"settings.plugin.item",key:E},pe,r),U(o,{name:"plugins.bundle\
-.config",key:"dsh-stream-guard"},pe,r)}e.inject(["settingsScope"],o=>t(o,o.get("settingsScope").bind({namespace:E}))),e.inject(["configForms"],o=>t(o,o.get("con\
-figForms").get(E)))}function Kt(e,n){let t=Ve(n),o={guard:{call:n,sessions:t}};U(e,{name:"conversation.input.dock",id:E},Ge,o),e.inject(["uiConversation"],a=>{U(
-a,{name:"conversation.chat.turnTail",id:E,order:100},he,o)}),e.inject(["conversationEvents"],a=>{a.get("conversationEvents").register(fe),U(a,{name:"conversatio\
-n.chat.node",key:fe.kind},Xe,o)}),te(e,"command/executed",(a,r,{text:i})=>{r==="guard"&&t.answered(a,i)}),te(e,"connection/reset",t.refreshAll),e.effect(()=>(window.
-addEventListener("focus",t.refreshAll),()=>window.removeEventListener("focus",t.refreshAll)))}function Vt(e){let n=qe(e),t=e.get("locale");e.effect(()=>t.register(
-E,ae)),e.effect(()=>{let a=document.head.appendChild(document.createElement("style"));return a.textContent=[Ze,we,ve,Ke].join(""),()=>a.remove()});let o=()=>{n(
-"language",{language:t.getLocale().active}).catch(()=>{})};e.inject(["connection"],o),te(e,"locale/change",o),te(e,"connection/reset",o),Bt(e,n),Kt(e,n)}
+type==="turn/end");if(!o)return null;let a={anchorSeq:(t.findLast(({event:i})=>i.type==="assistant/message")??o).event.seq+Ht,location:o.location,visibility:"vi\
+sible"};return{key:e,id:n,kind:"stream-guard",target:"chat",...a,data:{}}}};var E="stream-guard",Ft=["slots","locale"];function z(e,n,t,o){let r=e.get("slots");r.inject(n.name,()=>r.register({...n,locale:E,inject:()=>o},t))}var te=(e,n,t)=>{
+e.on(n,t)};function $t(e,n){function t(o,r){let a={guard:{call:n,form:r,drafts:Fe(o,r)}};z(o,{name:"settings.plugin.item",key:E},me,a),z(o,{name:"plugins.bundle\
+.config",key:"dsh-stream-guard"},me,a)}e.inject(["settingsScope"],o=>t(o,o.get("settingsScope").bind({namespace:E}))),e.inject(["configForms"],o=>t(o,o.get("con\
+figForms").get(E)))}function jt(e,n){let t=ze(n),o={guard:{call:n,sessions:t}};z(e,{name:"conversation.input.dock",id:E},Be,o),e.inject(["uiConversation"],r=>{z(
+r,{name:"conversation.chat.turnTail",id:E,order:100},he,o)}),e.inject(["conversationEvents"],r=>{r.get("conversationEvents").register(ge),z(r,{name:"conversatio\
+n.chat.node",key:ge.kind},Je,o)}),te(e,"command/executed",(r,a,{text:i})=>{a==="guard"&&t.answered(r,i)}),te(e,"connection/reset",t.refreshAll),e.effect(()=>(window.
+addEventListener("focus",t.refreshAll),()=>window.removeEventListener("focus",t.refreshAll)))}function _t(e){let n=We(e),t=e.get("locale");e.effect(()=>t.register(
+E,re)),e.effect(()=>{let r=document.head.appendChild(document.createElement("style"));return r.textContent=`.dsg{--line: var(--dsw-alias-border-l2);--ink: var(-\
+-dsw-alias-label-primary);--faint: var(--dsw-alias-label-secondary);--paper: var(--dsw-alias-bg-layer-3);--well: var(--dsw-alias-markdown-code-block);--alarm: c\
+olor-mix(in srgb, var(--dsw-alias-state-error-primary) 80%, var(--ink));color:var(--ink);font-size:13px;line-height:1.5;overflow-wrap:anywhere}.dsg :where(butto\
+n,input,select,textarea){box-sizing:border-box;margin:0;font:inherit;color:inherit}.dsg :where(button,summary,select,[role=switch]){cursor:pointer}.dsg :where(p\
+,figure,h3,h4){margin:0}.dsg :focus-visible{outline:2px solid var(--dsw-alias-state-business-primary);outline-offset:1px}.dsg :is(:disabled:not(fieldset),[aria-\
+disabled=true]){opacity:.4;cursor:default}.dsg-faint,.dsg-note{color:var(--faint)}.dsg-note{font-size:12px}.dsg .dsg-alarm{color:var(--alarm)}.dsg-button{flex:n\
+one;padding:5px 14px;border:1px solid var(--line);border-radius:8px;background:none}.dsg-button:hover{background:var(--dsw-alias-interactive-bg-hover)}.dsg-prob\
+lem{margin:8px 0;padding:8px 12px;border-radius:8px;border:1px solid var(--dsw-alias-state-warn-primary);background:color-mix(in srgb,var(--dsw-alias-state-warn\
+-primary) 10%,transparent)}.dsg-fold{display:flex;align-items:center;gap:7px;padding:2px 0;border-radius:4px;list-style:none}.dsg-fold::-webkit-details-marker{d\
+isplay:none}.dsg-fold:after{content:"";flex:none;width:5px;height:5px;margin-right:2px;border:solid;border-width:0 1.2px 1.2px 0;transform:rotate(-45deg);transi\
+tion:transform .12s}[open]>.dsg-fold:after{transform:rotate(45deg)}.dsg-fold:hover{color:var(--ink)}.dsg-incident{color:var(--faint)}.dsg-incident b{margin-righ\
+t:4px;font-weight:500;color:var(--ink)}.dsg-aside{flex:none;order:1;margin-left:auto;padding-left:8px;font-size:12px}.dsg-incident-body{display:grid;gap:6px;pad\
+ding:2px 0 8px}.dsg-incident :is(pre,code){font:12px / 1.6 var(--ds-font-family-code, monospace)}.dsg-incident code{padding:1px 5px;border-radius:4px;background\
+:var(--well);white-space:nowrap}.dsg-incident pre{max-height:136px;margin:0;padding:8px 12px;overflow:auto;border:1px solid var(--dsw-alias-border-l1);border-ra\
+dius:8px;background:var(--well);white-space:pre-wrap}.dsg-card{border:1px solid var(--line);border-radius:12px;background:var(--paper);list-style:none}.dsg-card\
+:hover,.dsg-card[data-open=true]{border-color:var(--dsw-alias-label-dimmed)}.dsg-card[data-open=true]{background:var(--dsw-alias-bg-layer-2)}.dsg-body{container\
+-type:inline-size}.dsg-card .dsg-body{margin:0 min(16px,5%);border-top:1px solid var(--line)}.dsg-head{display:flex;align-items:center;gap:12px;width:100%;paddi\
+ng:14px 16px;border:0;border-radius:12px;background:none;text-align:left}.dsg-head strong{margin-bottom:4px;font-size:15px;font-weight:600;line-height:1.4}.dsg-\
+head svg{flex:none;color:var(--faint);transition:transform .16s}.dsg-head[aria-expanded=true] svg{transform:rotate(180deg)}.dsg fieldset{min-width:0;margin:0;pa\
+dding:0;border:0}.dsg h4{margin-top:18px;font-size:12px;font-weight:500;color:var(--faint)}.dsg-text{display:flex;flex:1;flex-direction:column;min-width:0}.dsg-\
+badge{padding:1px 8px;border-radius:999px;font-size:11px;white-space:nowrap;background:color-mix(in srgb,var(--dsw-alias-state-warn-primary) 22%,transparent)}.d\
+sg-row{display:flex;flex-wrap:wrap;align-items:center;gap:6px 16px;padding:9px 0;border-bottom:1px solid var(--line)}.dsg-row .dsg-text{flex:1 1 160px}.dsg-row>\
+*{scroll-margin-bottom:120px}.dsg-row label{font-weight:500}.dsg-columns{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(100%,320px),1fr));column-\
+gap:32px}.dsg-advanced>summary{padding:12px 0;border-bottom:1px solid var(--line);border-radius:0;font-weight:500}.dsg-input{width:160px;max-width:100%;height:3\
+4px;padding:0 12px;border:1px solid var(--line);border-radius:8px;background:var(--paper)}select.dsg-input{padding:0 8px}textarea.dsg-input{width:100%;height:74\
+px;padding:6px 12px;resize:vertical}.dsg-input[aria-invalid=true]{border-color:var(--alarm);outline-color:var(--alarm)}.dsg [role=switch]{flex:none;width:36px;h\
+eight:20px;padding:3px;border:1px solid var(--faint);border-radius:10px;corner-shape:round;appearance:none}.dsg [role=switch]:before{content:"";display:block;wi\
+dth:12px;height:12px;border-radius:50%;corner-shape:round;background:var(--faint);transition:transform .16s}.dsg [role=switch]:checked{border-color:var(--ink);b\
+ackground:var(--ink)}.dsg [role=switch]:checked:before{background:var(--paper);transform:translate(16px) scale(1.3)}.dsg fieldset.dsg-foot{display:flex;flex-wra\
+p:wrap;align-items:center;justify-content:end;gap:8px;padding:12px 0}.dsg fieldset.dsg-foot[data-sticky=true]{position:sticky;bottom:0;margin-top:6px;padding:8p\
+x 8px 8px 14px;border:1px solid var(--line);border-radius:12px;background:var(--paper);box-shadow:0 4px 16px #0002}.dsg-foot [role=status]{flex:1 1 160px}.dsg-f\
+oot [type=submit]{border-color:transparent;background:var(--ink);color:var(--paper)}.dsg-activity{display:grid;grid-template-columns:minmax(0,1fr);gap:8px;paddi\
+ng:20px 0 16px}.dsg-activity header{display:flex;flex-wrap:wrap;align-items:baseline;gap:4px 10px}.dsg-activity h3{font-size:14px;font-weight:500}.dsg-activity \
+header button{margin-left:auto}.dsg-empty{padding:16px;border:1px dashed var(--line);border-radius:8px;color:var(--faint)}.dsg-chart [data-kind=loop]{background\
+:#4176e6}.dsg-chart [data-kind=leak]{background:#e69f2e}.dsg-chart [data-kind=unfinished]{background:#2aa98b}.dsg-chart [data-kind=call]{background:#b57bdb}.dsg\
+-chart [data-kind=error]{background:#e0604f}.dsg-chart [data-kind=other]{background:#8d939c}.dsg-legend{display:flex;flex-wrap:wrap;gap:2px 16px;margin-bottom:8\
+px;font-size:12px}.dsg-legend i{display:inline-block;width:8px;height:8px;margin-right:2px;border-radius:2px}.dsg-bars{display:flex;gap:.5%;height:96px;border-t\
+op:1px dashed var(--line);border-bottom:1px solid var(--line)}.dsg-bars>div{display:flex;flex:1;flex-direction:column-reverse}.dsg-bars>div:hover{background:var\
+(--dsw-alias-interactive-bg-hover)}.dsg-bars i{min-height:2px}.dsg-bars i:last-child{border-radius:2px 2px 0 0}.dsg-axis{display:flex;justify-content:space-betw\
+een;margin-top:2px}.dsg-models{width:100%;border-collapse:collapse}.dsg-models :is(th,td){padding:6px 0;border-bottom:1px solid var(--line);vertical-align:top}.\
+dsg-models th{font-weight:500;text-align:left}.dsg-models .dsg-note{display:block;font-weight:400}.dsg-models td{padding-left:16px;text-align:right;white-space:\
+nowrap}.dsg-latest .dsg-incident{padding:4px 0;border-bottom:1px solid var(--line)}.dsg-latest>.dsg-button{margin-top:10px}@container (width < 320px){.dsg-aside\
+{display:none}}.dsg-line,.dsg-dock{color:var(--faint);font-size:var(--dsh-content-font-size-secondary, 13px)}.dsg-line>summary{width:fit-content}.dsg-line[data-\
+ended=true]>summary{color:var(--ink)}.dsg-shield{flex:none}.dsg-line[data-ended=true] .dsg-shield{color:var(--dsw-alias-state-warn-label)}.dsg-line-body{max-hei\
+ght:45vh;overflow-y:auto;margin:4px 0 0 6px;padding-left:14px;border-left:1px solid var(--line)}.dsg-dispute{display:flex;flex-wrap:wrap;align-items:center;gap:\
+4px 10px}.dsg-dispute button{padding:2px 10px;color:var(--ink)}.dsg-dock{display:flex;gap:7px;box-sizing:border-box;margin:0 auto;padding:4px 0;white-space:pre-\
+wrap;width:calc(100% - 2 * var(--dsh-composer-side-clearance, 0px) - 4 * var(--dsh-composer-dock-inset, 0px));max-width:calc(var(--dsh-composer-card-max-width) \
+- 4 * var(--dsh-composer-dock-inset))}.dsg-retry{background:var(--dsw-alias-bg-base)}.dsg-dock>svg{margin-top:3px}[data-chat-flow-kind=stream-guard]:not(:has(.d\
+sg-line)){display:none}
+`,()=>r.remove()});let o=()=>{n("language",{language:t.getLocale().active}).catch(()=>{})};e.inject(["connection"],o),te(e,"locale/change",o),te(e,"connection/r\
+eset",o),$t(e,n),jt(e,n)}
 return module.exports}})

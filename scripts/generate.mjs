@@ -61,25 +61,24 @@ function optionTypes() {
   return `${parts.join('\n\n')}\n`
 }
 
+/** @type {(entry: string, options?: import('esbuild').BuildOptions) => string} */
+function bundle(entry, options) {
+  const common = { absWorkingDir: root, entryPoints: [entry], bundle: true, minify: true }
+  return buildSync({ ...common, charset: 'utf8', ...options, write: false }).outputFiles[0].text
+}
+
 /** DSH serves a plugin's browser half as one classic script, which can require only the host's modules. */
 function clientBundle() {
   const opening = "window.__ModuleLoader__.load({id:'dsh-stream-guard',factory(require){const module={};"
-  const { outputFiles } = buildSync({
-    absWorkingDir: root,
-    entryPoints: ['client/index.mjs'],
-    bundle: true,
+  return bundle('client/index.mjs', {
     format: 'cjs',
     target: 'es2022',
     external: ['react'],
-    charset: 'utf8',
-    minify: true,
     lineLimit: 160,
-    loader: { '.css': 'text' },
+    define: { BUNDLED_STYLE: JSON.stringify(bundle('client/index.css')) },
     banner: { js: `${banner('client/')}\n${opening}` },
     footer: { js: 'return module.exports}})' },
-    write: false,
   })
-  return outputFiles[0].text
 }
 
 /** What makes each file, by its path. */

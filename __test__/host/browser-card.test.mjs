@@ -86,7 +86,7 @@ async function anyHost(dsh, route) {
     assertCommentsStay()
 
     await dsh.leaveCard()
-    dsh.reply(LOOP)
+    dsh.reply({ text: `${LOOP}The parser is sound.`, size: 500 })
     await dsh.say('Please check the parser.')
     await dsh.see('Stream guard: found 1 problem and changed nothing')
     assert.equal(dsh.model.requests.length, 1)

@@ -66,7 +66,7 @@ for (const route of HOST_ROUTES) {
 
     await dsh.step('the repetition that was no loop now gets through whole, and any other is still cut', async () => {
       const before = dsh.model.requests.length
-      dsh.reply(`${MARKUP.repeat(150)}That was all of them.`)
+      dsh.reply({ text: `${MARKUP.repeat(150)}That was all of them.`, size: 500 })
       await dsh.say('Write it 150 times.')
       await dsh.page.locator('[data-turn-tail]').nth(2).waitFor()
       await dsh.see('That was all of them.')
