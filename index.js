@@ -1,6 +1,7 @@
-const { guardStream } = require('./lib/adapters/chat-stream.js')
+const { guardStream } = require('./lib/adapters/guard-stream.js')
 const { guardMiddleware } = require('./lib/adapters/middleware.js')
 const { DsmlSanitizer, LoopRescue, RepeaterDetector, StreamGuard } = require('./lib/classes.js')
+const { guardFetch } = require('./lib/fetch/index.js')
 const { SessionGuard } = require('./lib/session-guard.js')
 const { Config, apply, inject, name } = require('./plugin/index.js')
 
@@ -10,6 +11,7 @@ module.exports = {
   RepeaterDetector,
   SessionGuard,
   StreamGuard,
+  guardFetch,
   guardStream,
   guardMiddleware,
   name,

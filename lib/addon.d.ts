@@ -143,8 +143,6 @@ export interface Addon {
     delta: string,
   ): undefined | string | { text: string; found: Found; thought?: string; stops: boolean }
   finish(block: number): (Finished & { found?: Found }) | null
-  /** A complete text without its markup and with one copy of each loop. What follows a loop stays. */
-  repair(optionsJson: string, text: string): string
   reset(stream: number): void
   close(stream: number): void
   /** Both are JSON: the plugin's `config`, and the options of `StreamGuard` if they are given apart. */

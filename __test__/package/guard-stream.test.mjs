@@ -126,8 +126,8 @@ test('a reader that leaves closes the request, and the message has all that came
   await assert.rejects(collect(stream), /only once/)
 })
 
-test('a tool call is untouched whatever it holds, and nothing is cut while it is open', async (t) => {
-  const input = JSON.stringify({ text: LOOP + LEAK })
+test('a tool call that holds markup is untouched, and nothing is cut while it is open', async (t) => {
+  const input = JSON.stringify({ text: LEAK + TRIMMED })
   const piece = (text, start) => ({
     tool_calls: [{ index: 0, ...start, function: { ...start?.function, arguments: text } }],
   })
@@ -240,6 +240,37 @@ test("the guard's options apply", async () => {
   const off = { enabled: false }
   const stream = guardStream(source, { detector: off, repeater: off, dsml: off })
   assert.equal((await stream.finalMessage()).content, LOOP + LEAK)
+})
+
+test('an emptied reasoning_content stays beside tool calls, as DeepSeek requires', async (t) => {
+  const { open } = await scripted(t, { reasoning: LEAK, calls: [{ name: 'read', arguments: {} }] })
+  assert.equal((await guardStream(await open()).finalMessage()).reasoning_content, '')
+})
+
+test('a loop after a complete call is cut, and the call is kept', async (t) => {
+  const calls = [{ name: 'read', arguments: { path: 'a.txt' } }]
+  const { open, closedEarly } = await scripted(t, { calls, deltas: [{ content: LOOP }], end: 'hold' })
+  const [{ message, finish_reason }] = await guardStream(await open()).finalChoices()
+  assert.deepEqual([message.content, message.tool_calls.length, finish_reason], [TRIMMED, 1, 'tool_calls'])
+  assert.equal(await closedEarly(), true)
+})
+
+test('arguments that run away abort the request, and the call is reported', async (t) => {
+  const calls = [{ name: 'write', arguments: `{"text":"${JSON.stringify(LOOP).slice(1, -1)}` }]
+  const { open, closedEarly } = await scripted(t, { calls, end: 'hold' })
+  const reports = []
+  const stream = guardStream(await open(), { language: 'en', onRefusal: (call) => reports.push(call) })
+  const [{ message, finish_reason, refused }] = await stream.finalChoices()
+  assert.deepEqual([message, finish_reason], [{ role: 'assistant', content: '' }, 'length'])
+  assert.deepEqual([refused, stream.refused], [reports, reports])
+  assert.deepEqual([reports[0].id, reports[0].name], ['call_0_0', 'write'])
+  assert.match(reports[0].reason, /repeat without end/)
+  assert.equal(await closedEarly(), true)
+})
+
+test('leading thinking stays in the answer unless the option asks for its move', async () => {
+  const text = `<think>${INTRO}</think>${ANSWER}`
+  assert.equal((await guardStream(await withChoices([says(0, text, 'stop')])).finalMessage()).content, text)
 })
 
 test('mistakes are named at once', () => {

@@ -3,9 +3,11 @@ import { test } from 'node:test'
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import {
   convertToModelMessages,
+  extractReasoningMiddleware,
   generateText,
   jsonSchema,
   readUIMessageStream,
+  stepCountIs,
   streamText,
   wrapLanguageModel,
 } from 'ai'
@@ -110,8 +112,8 @@ test('a reader that leaves closes the request', async (t) => {
   assert.equal(await requests[0].closedEarly, true)
 })
 
-test('a tool call is untouched whatever it holds, and nothing is cut while it is open', async (t) => {
-  const input = { text: LOOP + LEAK }
+test('a tool call that holds markup is untouched, and nothing is cut while it is open', async (t) => {
+  const input = { text: LEAK + TRIMMED }
   const json = JSON.stringify(input)
   const deltas = [
     { tool_calls: [{ index: 0, id: 'call', function: { name: 'write', arguments: json.slice(0, 20) } }] },
@@ -140,13 +142,70 @@ test('a tool call that was complete before the loop still runs', async () => {
 })
 
 test('a generated answer loses its markup and its loops, and keeps what follows them', async () => {
-  const model = guarded(answering({ reasoning_content: LOOP, content: `${LOOP}${ANSWER}\n${LEAK}` }))
+  const model = guarded(answering({ reasoning_content: LOOP, content: `${LOOP}${ANSWER}\n${LEAK}` }), { marker: false })
   const result = await generateText({ model, prompt: 'Go' })
   assert.equal(result.reasoningText, TRIMMED)
   assert.equal(result.text, `${TRIMMED}${ANSWER}\n`)
   assert.equal(result.finishReason, 'stop')
   const { loop, text } = result.providerMetadata.streamGuard
   assert.deepEqual([loop.cut, text], [TRIMMED.length, result.text])
+})
+
+test('a cut in a generated answer leaves a marker, in the language of the prompt', async () => {
+  const model = guarded(answering({ content: LOOP + ANSWER }))
+  const removed = LOOP.length - TRIMMED.length
+  const textFor = async (prompt) => (await generateText({ model, prompt })).text
+  assert.equal(await textFor('Why does it fail?'), `${TRIMMED}\n[${removed} characters removed]\n\n${ANSWER}`)
+  assert.equal(await textFor('构建为什么失败？'), `${TRIMMED}\n〔已删除 ${removed} 个字符〕\n\n${ANSWER}`)
+})
+
+test('a generated answer in JSON is left whole, however it repeats', async () => {
+  const content = JSON.stringify(Array(200).fill({ status: 'The check has not been run yet.' }), null, 1)
+  const result = await guarded(answering({ content })).doGenerate({ prompt: [], responseFormat: { type: 'json' } })
+  assert.equal(result.content[0].text, content)
+})
+
+test('a call that runs away does not run, and the model is told why', async (t) => {
+  const calls = [{ name: 'write', arguments: `{"text":"${JSON.stringify(LOOP).slice(1, -1)}` }]
+  const { model, requests } = await scripted(t, [{ calls, end: 'hold' }, ANSWER], { language: 'en' })
+  const write = { ...tools.write, execute: () => assert.fail('the call ran') }
+  const result = streamText({ model, tools: { write }, prompt: 'Go', stopWhen: stepCountIs(2) })
+  assert.equal(await result.text, ANSWER)
+  assert.equal(await requests[0].closedEarly, true)
+  assert.match(requests[1].tool[0], /did not run: its arguments began to repeat/)
+  assert.doesNotMatch(JSON.stringify(requests[1].body), /config file/)
+})
+
+for (const [order, arrange] of Object.entries({ before: (it) => it, after: (it) => it.toReversed() })) {
+  // The guard removes a closer with no opener, so there it must be listed first.
+  for (const opener of order === 'before' ? ['<think>'] : ['<think>', '']) {
+    test(`extractReasoningMiddleware works ${order} the guard, ${opener ? 'with' : 'without'} an opener`, async (t) => {
+      const text = `${opener}${INTRO}</think>${ANSWER}`
+      const extract = extractReasoningMiddleware({ tagName: 'think', startWithReasoning: !opener })
+      const wrap = (model) => wrapLanguageModel({ model, middleware: arrange([extract, guardMiddleware()]) })
+      const streamed = streamText({ model: wrap((await scripted(t, [text])).plain), prompt: 'Go' })
+      const generated = await generateText({ model: wrap(answering({ content: text })), prompt: 'Go' })
+      for (const result of [streamed, generated]) {
+        assert.deepEqual([await result.reasoningText, await result.text], [INTRO, ANSWER])
+      }
+    })
+  }
+}
+
+test('thinking tags that the prompt asks for stay in the answer', async () => {
+  const content = `<thinking>${INTRO}</thinking>${ANSWER}`
+  const result = await generateText({ model: guarded(answering({ content })), prompt: 'Reason in <thinking> tags.' })
+  assert.equal(result.text, content)
+})
+
+test('edited reasoning loses its signature', async () => {
+  const parts = [
+    { type: 'reasoning-start', id: 'a' },
+    { type: 'reasoning-delta', id: 'a', delta: INTRO + LEAK },
+    { type: 'reasoning-delta', id: 'a', delta: '', providerMetadata: { anthropic: { signature: 'old' } } },
+    { type: 'reasoning-end', id: 'a' },
+  ]
+  assert.deepEqual((await partsOf(guarded(streaming(parts)))).at(-1).providerMetadata, { anthropic: {} })
 })
 
 test('a healthy generated answer is unchanged', async () => {

@@ -1,83 +1,85 @@
 // `guardMiddleware`: the guard as language model middleware for the Vercel AI SDK. `types.d.ts` documents it.
-const { Block, readOptions } = require('./block.js')
-const { GuardedParts, report } = require('./sdk-parts.js')
+const { pump } = require('../core/pump.js')
+const { CallBlock, joined } = require('./blocks.js')
+const { Exchange } = require('./exchange.js')
+const { disarmed, endingOf, PartTranslation, report, unsigned } = require('./formats/sdk-parts.js')
+const { namesOf, textOf } = require('./json.js')
+const { readOptions } = require('./options.js')
+const { failingLoudly, fromReadable, toReadable } = require('./readable.js')
+const { judgeWhole } = require('./whole.js')
 
-/** @import { Part } from './sdk-parts' */
-/** @import { AdapterOptions } from './types' */
+/** @import { Piece } from './blocks.js' */
+/** @import { Asked } from './exchange.js' */
+/** @import { Part } from './formats/sdk-parts.js' */
+/** @import { GuardMiddlewareOptions } from './types' */
 /** @typedef {{ role: string, content: string | Part[] }} Message */
+/** @typedef {{ prompt: Message[], tools?: { name: string }[], responseFormat?: { type: string } }} Params */
 
-/** @param {AdapterOptions} [options] */
+/** @param {GuardMiddlewareOptions} [options] */
 function guardMiddleware(options = {}) {
-  const setup = readOptions(options)
+  const setup = readOptions(options, ['marker'])
   return {
     specificationVersion: 'v3',
 
-    /** @param {{ params: { prompt: Message[] } }} call */
+    /** @param {{ params: Params }} call */
     async transformParams({ params }) {
       return { ...params, prompt: params.prompt.flatMap(withoutStreamedLoops) }
     },
 
-    /** @param {{ doGenerate(): PromiseLike<{ content: Part[], providerMetadata?: object }> }} call */
-    async wrapGenerate({ doGenerate }) {
+    /** @param {{ doGenerate(): PromiseLike<{ content: Part[], finishReason: unknown }>, params?: Params }} call */
+    async wrapGenerate({ doGenerate, params }) {
       const result = await doGenerate()
-      /** @type {Block[]} */
-      const blocks = []
-      const content = result.content.flatMap((part) => {
-        if ((part.type !== 'text' && part.type !== 'reasoning') || !part.text) return part
-        const block = new Block(part.type, setup)
-        blocks.push(block)
-        block.end(part.text)
-        return block.text ? { ...part, text: block.text } : []
-      })
-      return report({ ...result, content }, blocks)
+      const whole = { pieces: result.content.map(pieceOf), ending: endingOf(result.finishReason) }
+      const attempt = judgeWhole(new Exchange(setup, askedBy(params)), whole)
+      if (!attempt.isChanged) return report(result, attempt)
+      const content = attempt.blocks.flatMap((block) =>
+        block instanceof CallBlock
+          ? disarmed(block.source, block)
+          : attempt.piecesOf(block, { marked: true }).map(partOf),
+      )
+      return report({ ...result, content }, attempt, joined(attempt.pieces({ marked: true }), 'text'))
     },
 
-    /** @param {{ doStream(): PromiseLike<{ stream: ReadableStream<Part> }>, model: { specificationVersion: string } }} call */
-    async wrapStream({ doStream, model }) {
+    /** @param {{ doStream(): PromiseLike<{ stream: ReadableStream<Part> }>, model: { specificationVersion: string }, params?: Params }} call */
+    async wrapStream({ doStream, model, params }) {
       const result = await doStream()
-      return { ...result, stream: guardParts(result.stream, new GuardedParts(setup, model.specificationVersion)) }
+      const source = fromReadable(result.stream)
+      const translation = new PartTranslation(new Exchange(setup, askedBy(params)), model.specificationVersion)
+      return { ...result, stream: toReadable(pump(source, translation, failingLoudly(source))) }
     },
   }
 }
 
-/**
- * @param {ReadableStream<Part>} source
- * @param {GuardedParts} parts
- * @returns {ReadableStream<Part>}
- */
-function guardParts(source, parts) {
-  const reader = source.getReader()
-  /** Cancelling closes the request. It is not awaited, since a teed stream waits for its other branch. */
-  const abort = (/** @type {unknown} */ reason) => void reader.cancel(reason).catch(() => {})
-
-  async function* guarded() {
-    try {
-      for (let next = await reader.read(); !next.done; next = await reader.read()) {
-        const cleaned = parts.push(next.value)
-        if (parts.cut) abort('repetition loop')
-        for (const part of cleaned) yield part
-      }
-    } catch (error) {
-      abort(error)
-      yield* parts.flush()
-      throw error
-    }
-    yield* parts.flush()
+/** @type {(params?: Params) => Asked} */
+function askedBy({ prompt, tools, responseFormat } = { prompt: [] }) {
+  const resultsOf = (/** @type {Part[]} */ parts) => parts.map(({ output }) => textOf(output?.value)).join('\n')
+  return {
+    messages: prompt.map(({ role, content }) => ({
+      role,
+      text: role === 'tool' && Array.isArray(content) ? resultsOf(content) : textOf(content),
+    })),
+    tools: namesOf(tools),
+    isStructured: responseFormat?.type === 'json',
   }
+}
 
-  const iterator = guarded()
-  return new ReadableStream(
-    {
-      async pull(controller) {
-        const { done, value } = await iterator.next()
-        if (done) controller.close()
-        else controller.enqueue(value)
-      },
-      cancel: abort,
-    },
-    // An error empties the queue, so nothing may wait there.
-    { highWaterMark: 0 },
-  )
+/** @type {(part: Part) => Piece} */
+function pieceOf(source) {
+  const { type, text, input = '', toolCallId: id, toolName: name } = source
+  if ((type === 'text' || type === 'reasoning') && text) return { kind: type, text, source }
+  if (type === 'tool-call' && !source.providerExecuted) return { kind: 'call', text: input, id, name, source }
+  return { kind: 'other', text: '', source }
+}
+
+/** @type {(piece: Piece) => Part} */
+function partOf({ kind, text, source, isEdited }) {
+  if (!isEdited) return source
+  return {
+    ...source,
+    type: kind,
+    text,
+    ...(source?.providerMetadata && { providerMetadata: unsigned(source.providerMetadata) }),
+  }
 }
 
 /**

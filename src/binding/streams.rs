@@ -144,14 +144,6 @@ pub fn finish(env: Env, block: u32) -> Result<Option<Finished>> {
     }))
 }
 
-/// Takes the loops and markup out of a complete text, and keeps what follows them. `options` is JSON.
-#[napi(catch_unwind)]
-pub fn repair(options: String, text: Utf16String) -> Result<Utf16String> {
-    let repaired =
-        crate::response::repair::repair(&text, Kind::Text, &parse_options(&(None, Some(options)))?);
-    Ok(repaired.map_or(text, |repair| repair.text.into()))
-}
-
 /// Does nothing: the benchmark's measure of the boundary itself.
 #[napi]
 pub fn idle() {}

@@ -1,0 +1,58 @@
+// A streamed response. The attempts at it are read one after another, as one body.
+const { failingLoudly, fromReadable, toReadable } = require('../adapters/readable.js')
+const { pump } = require('../core/pump.js')
+const { withBody } = require('./provider.js')
+const { EventTranslation } = require('./sse.js')
+const { isJson } = require('./whole.js')
+
+/** @import { Provider } from './provider.js' */
+
+/**
+ * @param {Response} response
+ * @param {Provider} provider
+ */
+function guardStreamed(response, provider) {
+  const { api, exchange } = provider
+  let hasLeft = false
+
+  /**
+   * @param {{ body: any }} response
+   * @param {EventTranslation} [previous]
+   */
+  function open({ body }, previous) {
+    // The `fetch` of some libraries gives a Node stream.
+    const source = fromReadable(body.getReader ? body : /** @type {any} */ (ReadableStream).from(body))
+    const events = new EventTranslation(new api.Translation(exchange, previous?.inner), api.terminator)
+    return { events, bytes: pump(source, events, failingLoudly(source)) }
+  }
+
+  let current = open(response)
+
+  /** @type {(step: IteratorResult<Uint8Array>) => IteratorResult<Uint8Array> | Promise<IteratorResult<Uint8Array>>} */
+  const onStep = (step) => (step.done && !hasLeft && current.events.inner.attempt.notice ? resume() : step)
+  const next = () => current.bytes.next().then(onStep)
+
+  /** @returns {Promise<IteratorResult<Uint8Array>>} */
+  async function resume() {
+    const { events } = current
+    const { attempt, usage } = events.inner
+    const following = await provider.askAgain(attempt, usage, (it) =>
+      it.body && !isJson(it) ? open(it, events) : undefined,
+    )
+    if (!following) return hasLeft ? { done: true, value: undefined } : { done: false, value: events.withheldEnd() }
+    current = following
+    return hasLeft ? leave() : next()
+  }
+
+  /** @returns {Promise<IteratorResult<Uint8Array>>} */
+  async function leave() {
+    hasLeft = true
+    provider.leave()
+    await current.bytes.return?.()
+    return { done: true, value: undefined }
+  }
+
+  return withBody(response, toReadable({ next, return: leave }), { isEdited: true })
+}
+
+module.exports = { guardStreamed }
