@@ -1,9 +1,13 @@
-// What each adapter adds to a chunk, beside a wrapper that only passes chunks on: node benches/adapters.mjs [filter]
+// What each adapter adds to a chunk, beside a wrapper that only passes chunks on, or beside a plain `fetch`:
+// node benches/adapters.mjs [filter]
+import { fork } from 'node:child_process'
+import { once } from 'node:events'
 import { cpus } from 'node:os'
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
+import Anthropic from '@anthropic-ai/sdk'
 import { streamText, wrapLanguageModel } from 'ai'
 import OpenAI from 'openai'
-import { guardMiddleware, guardStream } from '../index.js'
+import { guardFetch, guardMiddleware, guardStream } from '../index.js'
 import { healthyText, toDeltas } from './texts.mjs'
 import { median, printTable } from './timing.mjs'
 
@@ -11,6 +15,10 @@ const ROUNDS = 11
 const SIZES = [200, 10_000]
 /** A round reads this many chunks, so that short responses are timed over many. */
 const CHUNKS_PER_ROUND = 10_000
+
+/** The provider has a process of its own, so that only the client's time is counted. */
+const provider = fork(new URL('provider.mjs', import.meta.url))
+const [origin] = await once(provider, 'message')
 
 /** @param {AsyncIterable<any>} stream */
 async function* passOn(stream) {
@@ -44,7 +52,7 @@ function jobs(size) {
   const events = [...chunks.map((chunk) => JSON.stringify(chunk)), '[DONE]'].map((it) => Buffer.from(`data: ${it}\n\n`))
   const endpoint = { baseURL: 'http://127.0.0.1', apiKey: 'none', fetch: async () => new Response(readable(events)) }
   const { completions } = new OpenAI(endpoint).chat
-  const provider = createOpenAICompatible({ name: 'provider', ...endpoint })('model')
+  const model = createOpenAICompatible({ name: 'provider', ...endpoint })('model')
   const parts = deltas.map((delta) => ({ type: 'text-delta', id: 'text', delta }))
   /** @type {any} */
   const inMemory = { specificationVersion: 'v3', doStream: async () => ({ stream: readable(parts) }) }
@@ -61,8 +69,32 @@ function jobs(size) {
       return (await wrapLanguageModel({ model: inMemory, middleware }).doStream({ prompt: [] })).stream
     }),
     'middleware, through streamText': middlewares.map((middleware) => async () => {
-      return streamText({ model: wrapLanguageModel({ model: provider, middleware }), prompt: 'Go' }).textStream
+      return streamText({ model: wrapLanguageModel({ model, middleware }), prompt: 'Go' }).textStream
     }),
+  }
+}
+
+/**
+ * Each SDK over loopback. A provider either flushes each event by itself, as while a model is writing, or sends them
+ * in a burst.
+ * @param {number} size
+ * @param {'paced' | 'burst'} pace
+ */
+function fetchJobs(size, pace) {
+  const endpoints = [fetch, guardFetch()].map((fetch) => ({
+    baseURL: `${origin}/${pace}/${size}`,
+    apiKey: 'none',
+    fetch,
+  }))
+  const [openai, anthropic] = [endpoints.map((it) => new OpenAI(it)), endpoints.map((it) => new Anthropic(it))]
+  const request = /** @type {const} */ ({ model: 'model', stream: true })
+  const messages = [{ role: /** @type {const} */ ('user'), content: 'Go' }]
+  return {
+    [`guardFetch, chat, ${pace}`]: openai.map((it) => () => it.chat.completions.create({ ...request, messages })),
+    [`guardFetch, messages, ${pace}`]: anthropic.map(
+      (it) => () => it.messages.create({ ...request, messages, max_tokens: 1 << 16 }),
+    ),
+    [`guardFetch, responses, ${pace}`]: openai.map((it) => () => it.responses.create({ ...request, input: 'Go' })),
   }
 }
 
@@ -82,7 +114,11 @@ async function time(open, size) {
 
 const rows = []
 for (const size of SIZES) {
-  for (const [job, pair] of Object.entries(jobs(size))) {
+  for (const [job, pair] of Object.entries({
+    ...jobs(size),
+    ...fetchJobs(size, 'paced'),
+    ...fetchJobs(size, 'burst'),
+  })) {
     if (!job.includes(process.argv[2] ?? '')) continue
     /** @type {number[][]} */
     const times = [[], []]
@@ -90,7 +126,8 @@ for (const size of SIZES) {
       for (const [side, open] of pair.entries()) times[side].push(await time(open, size))
     }
     const [passThrough, guarded] = times.map(median)
-    rows.push({ job, chunks: size, passThrough, guarded })
+    rows.push({ job, chunks: size, passThrough, guarded, ratio: guarded / passThrough })
   }
 }
+provider.kill()
 printTable(`µs per chunk on ${cpus()[0].model}, Node ${process.version}`, rows)

@@ -1,7 +1,15 @@
 // Type-checked against the packed package, once as an ES module and once as CommonJS. It is never run.
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible'
 import { type LanguageModelMiddleware, wrapLanguageModel } from 'ai'
-import { DsmlSanitizer, guardMiddleware, guardStream, type LeakReport, type Loop, StreamGuard } from 'dsh-stream-guard'
+import {
+  DsmlSanitizer,
+  guardFetch,
+  guardMiddleware,
+  guardStream,
+  type LeakReport,
+  type Loop,
+  StreamGuard,
+} from 'dsh-stream-guard'
 import OpenAI from 'openai'
 
 export function classes(): [string, Loop | null, string] {
@@ -23,8 +31,20 @@ export async function openai(messages: OpenAI.ChatCompletionMessageParam[]) {
   guardStream(await completions.create({ model: 'model', messages }))
 }
 
+export async function responses(input: OpenAI.Responses.ResponseInput) {
+  const client = new OpenAI({ fetch: guardFetch({ fetch, maxConsecutiveRescues: 1 }) })
+  const stream = guardStream(await client.responses.create({ model: 'model', input, stream: true }))
+  for await (const event of stream) event satisfies OpenAI.Responses.ResponseStreamEvent
+  ;(await stream.finalOutput()) satisfies OpenAI.Responses.ResponseOutputItem[]
+  return guardStream(client.responses.stream({ model: 'model', input })).finalText()
+}
+
+export async function strings(source: AsyncIterable<string>) {
+  for await (const text of guardStream(source)) text satisfies string
+}
+
 export function aiSdk(leaks: LeakReport[]) {
-  const model = createOpenAICompatible({ name: 'provider', baseURL: 'http://127.0.0.1' })('model')
+  const model = createOpenAICompatible({ name: 'provider', baseURL: 'http://127.0.0.1', fetch: guardFetch() })('model')
   const middleware: LanguageModelMiddleware = guardMiddleware({ onLeak: (report) => leaks.push(report) })
   // @ts-expect-error: not an option
   guardMiddleware({ threshold: 6 })

@@ -12,6 +12,12 @@ async function runExample(name, baseURL) {
   return (await promisify(execFile)(process.execPath, [file], { env, timeout: 120_000 })).stdout
 }
 
+test('the fetch example gets its endless stand-in to finish', async () => {
+  const output = await runExample('fetch')
+  assert.doesNotMatch(output, /DSML/)
+  assert.match(output, /\[Cut \d+ characters of repetition and resumed\]\s+Run npm install[^\n]+\n$/)
+})
+
 for (const name of ['openai', 'ai-sdk']) {
   test(`the ${name} example stops its endless stand-in`, async () => {
     const output = await runExample(name)

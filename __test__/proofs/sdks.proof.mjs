@@ -15,15 +15,15 @@ for (const packages of GENERATIONS) {
     const project = createProject(t)
     const { env } = installHost()
     await shell(
-      `npm install --ignore-scripts "${packedTarball()}" ${packages} @types/node@24 fast-check@4`,
+      `npm install --ignore-scripts "${packedTarball()}" ${packages} @anthropic-ai/sdk@1 @types/node@24 fast-check@4`,
       project,
       env,
     )
     assertTypesFit(project, readFileSync(join(root, '__test__/package/consumer.ts'), 'utf8'), { skipLibCheck: true })
 
-    for (const folder of ['package', 'support'])
+    for (const folder of ['package', 'responses', 'support'])
       cpSync(join(root, '__test__', folder), join(project, folder), { recursive: true })
-    const tests = 'node --test package/guard-stream.test.mjs package/middleware.test.mjs'
+    const tests = 'node --test package/guard-stream.test.mjs package/middleware.test.mjs responses/transport.test.mjs'
     await shell(tests, project, env).catch(({ stdout }) => assert.fail(stdout))
   })
 }
