@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { describe, test } from 'node:test'
 import { firstLoop } from '../../scripts/first-loop.mjs'
 import { FILLER, HONEST, healthyText, INTRO, LOOPS, lines, pool, RUNAWAYS, range, seeded } from './samples.mjs'
+import { CAUGHT, SPARED } from './samples-edges.mjs'
 import { PEOPLE, REPETITIVE } from './samples-honest.mjs'
 
 const inReasoning = (text, size) => firstLoop(text, undefined, size, 'reasoning')
@@ -41,7 +42,7 @@ describe('is caught in an answer by 16,000 characters, and loses nothing', () =>
 })
 
 describe('is caught early in reasoning', () => {
-  for (const [name, [body, within]] of Object.entries(RUNAWAYS)) {
+  for (const [name, [body, within]] of Object.entries({ ...RUNAWAYS, ...CAUGHT })) {
     test(name, () => {
       const loop = inReasoning(INTRO.zh + body)
       assert.ok(loop?.at <= INTRO.zh.length + within, `found at ${loop?.at}`)
@@ -79,8 +80,8 @@ describe('whatever its shape, text that says nothing new for 16,000 characters i
   }
 })
 
-describe('an enumeration is spared, in an answer and in reasoning', () => {
-  for (const [name, body] of Object.entries(REPETITIVE)) {
+describe('honest repetition is spared, in an answer and in reasoning', () => {
+  for (const [name, body] of Object.entries({ ...REPETITIVE, ...SPARED })) {
     test(name, () => {
       assert.equal(firstLoop(body), null)
       assert.equal(firstLoop(INTRO.zh + body.replaceAll('\n', '\r\n')), null)
@@ -94,6 +95,20 @@ test('distinct lines before a loop are kept', () => {
   for (const kind of ['text', 'reasoning']) {
     const { cut } = firstLoop(list + 'The fan in rack t runs at its usual speed.\n'.repeat(20), undefined, 4, kind)
     assert.equal(cut, list.length)
+  }
+})
+
+test('a cut in reasoning keeps new text that stands inside the loop', () => {
+  const [body] = LOOPS['a reworded sentence']
+  const before = body.slice(0, inReasoning(body).at - 300) + healthyText('en', 160, 9)
+  assert.ok(inReasoning(before + body).cut >= before.length - 32)
+})
+
+test('a list that has ended is not cut for a number that comes much later', () => {
+  for (let count = 100; count < 125; count++) {
+    const list = lines(count, (n) => `Attempt ${n + 1} gave the same result as before.`)
+    const loop = inReasoning(`${list}${healthyText('en', 400).replace(/\d/g, '')} 7 `)
+    assert.ok(!loop || loop.at <= list.length, `${count} lines`)
   }
 })
 

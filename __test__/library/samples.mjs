@@ -74,7 +74,7 @@ export const LOOPS = {
   'a counter in a fence': [`\`\`\`py\n${lines(900, (n) => `print(check_result(${n}))`)}`, 80],
   'a growing sentence': [
     lines(40, (n) => `I wonder whether ${'the reason that '.repeat(n)}it fails is the cache.`),
-    600,
+    1700,
   ],
   'a reworded sentence': [
     range(400, () =>

@@ -23,6 +23,8 @@ const NUMBER_WEIGHT: usize = 1;
 const BUDGET: usize = RUNAWAY_UNITS / STRIDE * WORD_WEIGHT;
 /// Source files with many similar functions go as low as 1%, so code may have only a quarter of that.
 const CODE_BUDGET: usize = BUDGET / 4;
+/// One gram in this many is looked up, and stands for the others.
+const SAMPLING: usize = 4;
 
 pub struct Backstop {
     needed: usize,
@@ -88,7 +90,7 @@ impl Backstop {
 /// For each unit, the weight of the gram that ends there; 0 if the gram is not new. Code has too small a budget to
 /// pay for old lines in a new order, so there no gram spans two lines.
 fn novelty(text: &[u16], is_code: bool) -> Vec<u8> {
-    let mut last_seen = AHashMap::new();
+    let mut last_seen = AHashMap::with_capacity(text.len() / SAMPLING);
     let (mut hash, mut number_until) = (0, 0);
     let weights = text.iter().enumerate().map(|(at, &unit)| {
         hash = if is_code && unit == NEWLINE {
@@ -99,10 +101,13 @@ fn novelty(text: &[u16], is_code: bool) -> Vec<u8> {
         if class(unit).is_numeral() {
             number_until = at + GRAM_UNITS;
         }
+        if !grams::is_sampled(hash, SAMPLING) {
+            return 0;
+        }
         match last_seen.insert(hash, at) {
             Some(earlier) if at - earlier <= MAX_PERIOD => 0,
-            _ if at < number_until => NUMBER_WEIGHT as u8,
-            _ => WORD_WEIGHT as u8,
+            _ if at < number_until => (SAMPLING * NUMBER_WEIGHT) as u8,
+            _ => (SAMPLING * WORD_WEIGHT) as u8,
         }
     });
     weights.collect()

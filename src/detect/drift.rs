@@ -27,21 +27,17 @@ const REWORDED_SCORE_EVIDENCE: f64 = 2.5;
 /// What the ledger needs on its own.
 const CIRCLING_EVIDENCE: usize = 5;
 
-// What a fresh gram takes away.
+/// What a fresh gram takes away.
 const PENALTY: f64 = 2.0;
-/// A new number in an old sentence makes ten grams fresh, and says little.
-const NEW_NUMBER_PENALTY: f64 = 0.5;
 
 // What a stale gram adds.
 const PROSE_GAIN: f64 = 1.0;
 const CODE_GAIN: f64 = 0.5;
 const LISTING_GAIN: f64 = 1.0 / 16.0;
-const DATA_GAIN: f64 = 1.0 / 32.0;
 
 /// How much text is looked at to tell prose from a listing.
 const STYLE_SPAN: usize = 64;
-/// With fewer small letters than these in that span, it is data or a listing.
-const DATA_LETTERS: usize = STYLE_SPAN / 4;
+/// With fewer small letters than these in that span, it is a listing.
 const LISTING_LETTERS: usize = STYLE_SPAN / 2;
 /// Small letters per sign, digit or capital: a listing has up to the first, prose from the second.
 const LETTERS_PER_SIGN: Range<f64> = 3.0..5.0;
@@ -88,15 +84,15 @@ impl Drift {
             self.stale_since = recent.now();
         }
         let (stale, fresh) = (f64::from(seen.stale), f64::from(seen.fresh));
-        self.score = if self.score + stale <= NEW_NUMBER_PENALTY * fresh {
+        self.score = if self.score + stale <= PENALTY * fresh {
             // Most strides cannot lift the score whatever they are made of, and are spared a closer look.
             0.0
         } else {
-            (self.score + change(stale, fresh, recent, layout)).max(0.0)
+            (self.score + gain(recent, layout) * stale - PENALTY * fresh).max(0.0)
         };
         let is_stale = self.score >= SCORE_EVIDENCE * self.base_evidence as f64;
         let may_circle = lull.length() >= CIRCLING_EVIDENCE * self.base_evidence;
-        if !(is_stale || may_circle) || !recent.now().is_multiple_of(LEDGER_INTERVAL) {
+        if is_fresh || !(is_stale || may_circle) || !recent.now().is_multiple_of(LEDGER_INTERVAL) {
             return None;
         }
         let cut = recent.boundary_from(self.loop_start(is_stale, recent)?, usize::MAX);
@@ -122,24 +118,11 @@ impl Drift {
     }
 }
 
-fn change(stale: f64, fresh: f64, recent: Recent, layout: &Layout) -> f64 {
-    let makeup = Makeup::of(recent.last(STYLE_SPAN));
-    let gain = gain(&makeup, recent, layout);
-    let penalty = if makeup.digits > 0 && gain >= CODE_GAIN {
-        NEW_NUMBER_PENALTY
-    } else {
-        PENALTY
-    };
-    gain * stale - penalty * fresh
-}
-
 /// The more the text looks like sentences, the more a stale gram adds.
-fn gain(makeup: &Makeup, recent: Recent, layout: &Layout) -> f64 {
+fn gain(recent: Recent, layout: &Layout) -> f64 {
+    let makeup = Makeup::of(recent.last(STYLE_SPAN));
     let letters = makeup.letters - makeup.capitals;
     let context = recent.last(2 * STYLE_SPAN);
-    if letters < DATA_LETTERS {
-        return DATA_GAIN;
-    }
     if letters < LISTING_LETTERS {
         return LISTING_GAIN;
     }

@@ -105,6 +105,12 @@ pub fn roll(hash: u64, unit: u16) -> u64 {
     (hash << SHIFT).wrapping_add(unit.into())
 }
 
+/// True for one hash in `one_in`.
+#[inline]
+pub fn is_sampled(hash: u64, one_in: usize) -> bool {
+    hash.wrapping_mul(MIX) <= u64::MAX / one_in as u64
+}
+
 fn is_near(difference: u32) -> bool {
     difference < (HORIZON + 1) << COUNT_BITS
 }

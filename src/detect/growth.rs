@@ -54,9 +54,8 @@ impl Growth {
 
     fn add(&mut self, Ended { period, place }: Ended, recent: Recent) -> Option<Box<Loop>> {
         let unit = recent.slice(place.end - period..place.end);
-        let mut letters = unit.iter().filter(|&&it| class(it).is_letter());
-        let first = letters.next()?;
-        letters.find(|&it| it != first)?;
+        // A word has a second letter.
+        unit.iter().filter(|&&it| class(it).is_letter()).nth(1)?;
 
         self.series
             .take_if(|it| it.period != period || place.start > it.end + MAX_GAP_UNITS);

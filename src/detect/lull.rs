@@ -1,12 +1,12 @@
-//! A lull is a stretch in which next to no stride is wholly new.
+//! A lull is a stretch in which next to no stride is new.
 //!
 //! It costs almost nothing to follow, and most healthy text never has a long one. So it decides when the dear checks
 //! in `drift` and `backstop` are worth making. It never decides that there is a loop.
 
 use super::grams::{Recurrence, STRIDE};
 
-/// A stride with this many unseen grams is wholly new.
-const NEW_GRAMS: u32 = 28;
+/// A stride with this many unseen grams is new. Old text looks up to half unseen, since the table of grams forgets.
+const NEW_GRAMS: u32 = 23;
 /// A lull can bear one new stride for this many others.
 const STRIDES_PER_NEW: usize = 12;
 /// However long the lull has been, this many new strides in a row end it.

@@ -37,7 +37,7 @@ use history::{MAX_UNREAD, Recent};
 use layout::Layout;
 use rules::{Rules, Selection};
 use tolerance::Tolerance;
-use units::{NEWLINE, class, is_high_surrogate, is_low_surrogate};
+use units::{NEWLINE, is_high_surrogate, is_low_surrogate};
 
 const MAX_SAMPLE_UNITS: usize = 200;
 // How far before a loop the first copies of its lines are looked for.
@@ -62,6 +62,12 @@ pub struct Loop {
 impl Loop {
     /// Keeps surrogate pairs whole, at the cut and at both ends of the sample.
     fn new(rule: &'static str, cut: usize, copy: &[u16], recent: Recent) -> Box<Self> {
+        // A cut can move to the very end of the text, which leaves no copy after it.
+        let copy = if copy.is_empty() {
+            recent.last(STRIDE)
+        } else {
+            copy
+        };
         let copy = &copy[usize::from(copy.first().is_some_and(|&first| is_low_surrogate(first)))..];
         let mut sample = copy[..copy.len().min(MAX_SAMPLE_UNITS)].to_vec();
         sample.pop_if(|last| is_high_surrogate(*last));
@@ -210,10 +216,7 @@ impl Detector {
     /// Reads on to `end`, which lies within the current stride.
     fn read_marks(&mut self, end: usize, first: &mut Option<Box<Loop>>) {
         let start = std::mem::replace(&mut self.read, end);
-        let units = self.history.slice(start..end).iter().rev();
-        let mut marks = units.fold(0u32, |marks, &unit| {
-            marks << 1 | u32::from(class(unit).is_mark())
-        });
+        let mut marks = units::marks(self.history.slice(start..end));
         while marks != 0 {
             let now = start + marks.trailing_zeros() as usize + 1;
             marks &= marks - 1;

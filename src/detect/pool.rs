@@ -60,6 +60,7 @@ struct Phrase {
     end: usize,
     content: Content,
     hash: u32,
+    /// Known only once the phrase recurs.
     style: Style,
     /// Which copy it is, from 1.
     copy: usize,
@@ -142,15 +143,17 @@ impl Pool {
             return None;
         };
         let had_enough_filler = self.filler >= self.min_filler;
-        self.add(Phrase {
-            start,
-            end,
-            content,
-            hash,
-            style: layout.style(recent),
-            copy: 1,
-            ..Phrase::default()
-        });
+        self.add(
+            Phrase {
+                start,
+                end,
+                content,
+                hash,
+                copy: 1,
+                ..Phrase::default()
+            },
+            || layout.style(recent),
+        );
         if self.recurring < self.min_filler {
             (self.suspect, self.pool_since) = (0, None);
             return None;
@@ -162,7 +165,7 @@ impl Pool {
         (is_early || self.suspect.is_multiple_of(self.window / 4)).then(|| self.judge(recent))?
     }
 
-    fn add(&mut self, mut phrase: Phrase) {
+    fn add(&mut self, mut phrase: Phrase, style: impl Fn() -> Style) {
         if let Some(leaving) = self.phrases.get(self.window - 1) {
             self.recurring -= usize::from(leaving.recurs);
             self.filler -= usize::from(leaving.is_filler());
@@ -178,6 +181,8 @@ impl Pool {
             && let Some(age) = nearby.position(|it| it.hash == phrase.hash)
         {
             phrase.recurs = true;
+            phrase.style = style();
+            self.phrases[age].style = phrase.style;
             phrase.copy += self.phrases[age].copy;
             phrase.is_reordered = self.predecessor(age + 1) != self.predecessor(0);
             let was_counted = std::mem::replace(&mut self.phrases[age].recurs, true);

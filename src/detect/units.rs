@@ -64,6 +64,19 @@ pub fn class(unit: u16) -> Class {
     Class(CLASSES[usize::from(unit)])
 }
 
+/// One bit for each of up to 32 units, set for a mark. The first unit has the lowest bit.
+#[inline]
+pub fn marks(units: &[u16]) -> u32 {
+    let add = |marks: u32, &unit: &u16| 2 * marks + u32::from(class(unit).is_mark());
+    // With a fixed length the loop is unrolled.
+    let (eights, rest) = units.as_chunks::<8>();
+    let last = rest.iter().rev().fold(0, add);
+    eights
+        .iter()
+        .rev()
+        .fold(last, |marks, eight| eight.iter().rev().fold(marks, add))
+}
+
 impl Class {
     pub fn is_mark(self) -> bool {
         self.0 & MARK != 0
@@ -216,7 +229,9 @@ pub fn sentence_len(text: &[u16]) -> Option<usize> {
     let ends_here = |&at: &usize| {
         // The dot in a number or a file name has no space after it.
         let is_spaced = || text.get(at + 1).is_some_and(|&next| class(next).is_space());
-        text[at] == NEWLINE || class(text[at]).is_stop() && (text[at] > 0x7f || is_spaced())
+        let class = class(text[at]);
+        class.is_mark()
+            && (text[at] == NEWLINE || class.is_stop() && (text[at] > 0x7f || is_spaced()))
     };
     match (0..text.len().min(MAX_SENTENCE_UNITS)).find(ends_here) {
         Some(last) => Some(last + 1),

@@ -2,5 +2,6 @@
 
 mod oracles;
 mod properties;
+mod repairs;
 mod streaming;
 mod texts;

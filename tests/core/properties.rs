@@ -1,7 +1,5 @@
 //! What holds for any text. The seed is fixed, so a failure repeats.
 
-use std::collections::HashSet;
-
 use dsh_stream_guard::kind::Kind;
 use dsh_stream_guard::options::Settings;
 use dsh_stream_guard::response::marker::without;
@@ -67,6 +65,7 @@ proptest! {
 
 /// The first line of `original` that `kept` lacks.
 fn first_lost<'a>(original: &'a str, kept: &str) -> Option<&'a str> {
-    let kept = HashSet::<&str>::from_iter(kept.lines());
-    original.lines().find(|line| !kept.contains(line))
+    original
+        .lines()
+        .find(|line| !kept.contains(&format!("{line}\n")))
 }
