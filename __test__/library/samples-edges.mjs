@@ -50,7 +50,7 @@ export const SPARED = {
   ),
   'moves between named places': lines(
     200,
-    () => `send ${any('ABC')} across toward ${any('PQR')} through ${any('XYZ')} holding ${pick(2)}`,
+    () => `send ${any('ABC')} across, toward ${any('PQR')}, straight through ${any('XYZ')}, holding ${pick(2)}`,
   ),
   'a deep outline of a few words': lines(
     100,
@@ -164,7 +164,7 @@ export const CAUGHT = {
       range(4, (n) => `So (A+B)/(C-D) = [E*F]^(G), ${words(44, n + 1)}.`),
       ' ',
     ),
-    2400,
+    3700,
   ],
   'bare numbers, in the end': [range(4000, (n) => n).join(', '), 16_000],
 }
