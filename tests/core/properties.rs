@@ -1,6 +1,7 @@
 //! What holds for any text. The seed is fixed, so a failure repeats.
 
 use dsh_stream_guard::kind::Kind;
+use dsh_stream_guard::logs::{Cleaner, clean_bytes};
 use dsh_stream_guard::options::Settings;
 use dsh_stream_guard::response::marker::without;
 use dsh_stream_guard::response::repair::repair;
@@ -51,6 +52,13 @@ proptest! {
             let kept = String::from_utf16_lossy(&shown[..found.cut]);
             prop_assert_eq!(first_lost(finished, &kept), None, "by {}", found.rule);
         }
+    }
+
+    #[test]
+    fn markers_give_a_second_clean_nothing_to_do(text in loop_of_lines()) {
+        let clean = |bytes: &[u8]| clean_bytes(bytes, &Cleaner::default()).unwrap();
+        let once = clean(String::from_utf16_lossy(&text).as_bytes());
+        prop_assert_eq!(String::from_utf8(clean(&once)), String::from_utf8(once));
     }
 
     #[test]
