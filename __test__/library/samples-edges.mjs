@@ -57,6 +57,9 @@ export const SPARED = {
     () =>
       `${' '.repeat(40 + 4 * pick(3))}${any(['branch', 'leaf', 'stem'])} ${any(['opens', 'closes', 'splits', 'joins'])}`,
   ),
+  'one-letter labels, with and without a number': lines(90, (n) =>
+    n % 2 ? `${any('abcd')}${pick(999)}` : `${words(30, n + 1)}\n${any('abcd')}`,
+  ),
   'list items in no order': drawn(90, ['- left.', '- right.', '- up.', '- down.']),
   'fields with no label between them': drawn(
     90,

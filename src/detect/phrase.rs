@@ -45,7 +45,7 @@ pub fn read(text: &[u16], before: Option<u16>) -> Option<(Content, u32)> {
         (true, true) => Content::WordsAndNumbers,
         (false, true) => Content::Numbers,
     };
-    let mixed = (hash ^ content as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let mixed = (hash.rotate_left(7) ^ content as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     Some((content, (mixed >> 32) as u32))
 }
 

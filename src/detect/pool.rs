@@ -178,7 +178,8 @@ impl Pool {
         let mut nearby = self.phrases.iter().take(2 * self.window);
         if phrase.content != Content::Other
             && *ending > 1
-            && let Some(age) = nearby.position(|it| it.hash == phrase.hash)
+            && let Some(age) =
+                nearby.position(|it| (it.hash, it.content) == (phrase.hash, phrase.content))
         {
             phrase.recurs = true;
             phrase.style = style();

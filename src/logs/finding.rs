@@ -7,13 +7,14 @@ use serde::Serialize;
 use super::Cleaner;
 use crate::guard::offsets::Offsets;
 use crate::kind::Kind;
-use crate::language::Language;
 use crate::options::Settings;
 use crate::response::marker::{with_markers, wording};
 use crate::response::repair::repair;
 
 const EXCERPT_UNITS: usize = 120;
 const CONTEXT_UNITS: usize = 40;
+/// A marker can be longer than what it replaces, so mending need not end by itself.
+const MAX_PASSES: usize = 8;
 
 /// One loop, or all the markup of one block. Offsets and lengths are UTF-16 units.
 #[derive(Debug, Serialize)]
@@ -126,26 +127,29 @@ fn whole_characters(units: &[u16]) -> String {
 
 /// The text that a block should have, or `None` if it is healthy. Never blank: providers refuse empty blocks.
 pub fn mended(text: &[u16], kind: Kind, cleaner: &Cleaner) -> Option<Vec<u16>> {
+    // A marker shifts what the rules see around it, which now and then uncovers a few more copies.
+    let again = |last: &Vec<u16>| mended_once(last, kind, cleaner);
+    let passes = std::iter::successors(mended_once(text, kind, cleaner), again);
+    passes.take(MAX_PASSES).last()
+}
+
+fn mended_once(text: &[u16], kind: Kind, cleaner: &Cleaner) -> Option<Vec<u16>> {
     let repair = repair(text, kind, &cleaner.settings)?;
     // The user has read the answer, and must be able to see that a part of it is gone.
     let kept = match kind {
         Kind::Text if !repair.loops.is_empty() && !is_blank(&repair.text) => {
-            with_markers(&repair.shown, &repair.loops, language_of(cleaner))
+            with_markers(&repair.shown, &repair.loops, cleaner.language)
         }
         _ => repair.text,
     };
     if is_blank(&kept) {
-        return Some((cleaner.placeholder)(text.len()).encode_utf16().collect());
+        return Some(
+            wording(text.len(), cleaner.language)
+                .encode_utf16()
+                .collect(),
+        );
     }
     Some(kept)
-}
-
-/// The language that the cleaner words its placeholder in.
-fn language_of(cleaner: &Cleaner) -> Language {
-    match (cleaner.placeholder)(1) == wording(1, Language::Chinese) {
-        true => Language::Chinese,
-        false => Language::English,
-    }
 }
 
 /// Whether JavaScript's `trim` would leave nothing.
