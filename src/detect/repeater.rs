@@ -81,7 +81,7 @@ impl Repeater {
         self.add(start..recent.now(), style, print);
 
         let recurs = self.lines[0].copy_age.is_some();
-        if !recurs && !(self.is_alone && is_alike) {
+        if !(recurs || self.is_alone && is_alike) {
             return None;
         }
         let needed = self.options.threshold * line_evidence(self.bags.latest(), style)?;

@@ -62,7 +62,7 @@ fn repair_once(original: &[u16], kind: Kind, settings: &Settings) -> Option<Repa
     let text = without(&clean, &loops);
     let same_start = clean.iter().zip(original).take_while(|(a, b)| a == b);
     let markup_at = has_markup.then(|| same_start.count());
-    (text.len() < original.len()).then(|| Repair {
+    (text.len() < original.len()).then_some(Repair {
         text,
         shown: clean,
         loops,
