@@ -67,4 +67,5 @@ def describe(path):
     return {"format": "Mach-O", **describe_mach_o(binary, Path(path).read_bytes())}
 
 
+lief.logging.disable()
 print(json.dumps(describe(sys.argv[1])))
