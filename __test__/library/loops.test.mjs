@@ -68,6 +68,10 @@ describe('whatever its shape, text that says nothing new for 16,000 characters i
       (first) => first.split(/(?<=\n)/),
     ],
     'functions in a fence': [`\`\`\`js\n${files.join('\n')}\n`, () => files.map((file) => `${file}\n`)],
+    'twenty long paragraphs': [
+      range(20, (n) => `${healthyText('en', 400, n + 7).replace(/[`|#\n]/g, '')}.\n`).join(''),
+      (first) => first.split(/(?<=\n)/),
+    ],
     'moves on one line': [range(2000, () => 'LR'[pick(2)]).join(''), (first) => first.match(/.{200}/g)],
   }
   for (const [name, [first, split]] of Object.entries(shapes)) {

@@ -1,13 +1,13 @@
 //! The backstop: whatever its shape, text that has said nothing new for 16,000 units is a loop.
 //!
-//! What is new is counted in grams that have not come in the last `MAX_PERIOD` units. The table in `grams` forgets some
+//! What is new is counted in grams that have not come in the history. The table in `grams` forgets some
 //! of those, so this rule counts them again, exactly. That is dear, so it is done only late in a [`Lull`], and each
 //! count tells how much more text it takes before the next one could succeed.
 
-use ahash::AHashMap;
+use ahash::AHashSet;
 
 use super::Loop;
-use super::grams::{self, GRAM_UNITS, MAX_PERIOD, STRIDE};
+use super::grams::{self, GRAM_UNITS, Recurrence, STRIDE};
 use super::history::Recent;
 use super::layout::{Layout, Style};
 use super::lull::Lull;
@@ -19,7 +19,7 @@ pub const RUNAWAY_UNITS: usize = 15_360;
 // What a new gram weighs. One new number makes a dozen grams new, so a numbered loop must be allowed many.
 const WORD_WEIGHT: usize = 12;
 const NUMBER_WEIGHT: usize = 1;
-/// A window is a loop if at most one gram in a stride is new, or 3%. The least in honest reasoning was 5%.
+/// A window is a loop if at most one gram in a stride is new, or 3%. The least in honest reasoning was nearly 4%.
 const BUDGET: usize = RUNAWAY_UNITS / STRIDE * WORD_WEIGHT;
 /// Source files with many similar functions go as low as 1%, so code may have only a quarter of that.
 const CODE_BUDGET: usize = BUDGET / 4;
@@ -28,6 +28,7 @@ const SAMPLING: usize = 4;
 
 pub struct Backstop {
     needed: usize,
+    lull: Lull,
     /// No count can succeed before this.
     due: usize,
     /// Where the windows that said nothing new began, if more than one is needed.
@@ -38,6 +39,7 @@ impl Backstop {
     pub fn new(runaway_units: usize) -> Self {
         Self {
             needed: runaway_units,
+            lull: Lull::wide(),
             due: 0,
             idle_since: None,
         }
@@ -45,8 +47,14 @@ impl Backstop {
 
     /// Called after each stride.
     #[inline]
-    pub fn step(&mut self, recent: Recent, lull: &Lull, layout: &Layout) -> Option<Box<Loop>> {
-        if lull.length() < RUNAWAY_UNITS {
+    pub fn step(
+        &mut self,
+        recent: Recent,
+        seen: &Recurrence,
+        layout: &Layout,
+    ) -> Option<Box<Loop>> {
+        self.lull.step(seen);
+        if self.lull.length() < RUNAWAY_UNITS {
             self.idle_since = None;
             return None;
         }
@@ -56,7 +64,7 @@ impl Backstop {
     #[cold]
     fn count(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
         let is_code = layout.style(recent) == Style::Code;
-        let weights = novelty(recent.last(RUNAWAY_UNITS + MAX_PERIOD), is_code);
+        let weights = novelty(recent.units, is_code);
         // How much of the end of the text stays within a budget.
         let reach = |budget: usize| {
             let mut spent = 0;
@@ -90,7 +98,7 @@ impl Backstop {
 /// For each unit, the weight of the gram that ends there; 0 if the gram is not new. Code has too small a budget to
 /// pay for old lines in a new order, so there no gram spans two lines.
 fn novelty(text: &[u16], is_code: bool) -> Vec<u8> {
-    let mut last_seen = AHashMap::with_capacity(text.len() / SAMPLING);
+    let mut seen = AHashSet::with_capacity(text.len() / SAMPLING);
     let (mut hash, mut number_until) = (0, 0);
     let weights = text.iter().enumerate().map(|(at, &unit)| {
         hash = if is_code && unit == NEWLINE {
@@ -104,8 +112,8 @@ fn novelty(text: &[u16], is_code: bool) -> Vec<u8> {
         if !grams::is_sampled(hash, SAMPLING) {
             return 0;
         }
-        match last_seen.insert(hash, at) {
-            Some(earlier) if at - earlier <= MAX_PERIOD => 0,
+        match seen.insert(hash) {
+            false => 0,
             _ if at < number_until => (SAMPLING * NUMBER_WEIGHT) as u8,
             _ => (SAMPLING * WORD_WEIGHT) as u8,
         }

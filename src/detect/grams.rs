@@ -13,6 +13,8 @@
 
 use std::hint::select_unpredictable;
 
+use super::history::HISTORY;
+
 /// The rules that read grams run once per this many units, at fixed offsets.
 pub const STRIDE: usize = 32;
 /// The longest distance that is reported.
@@ -40,7 +42,7 @@ pub struct Grams {
 pub struct Recurrence {
     /// Grams not seen within the horizon.
     pub fresh: u32,
-    /// Grams not seen within `MAX_PERIOD`.
+    /// Grams not seen within the history.
     pub unseen: u32,
     /// Grams that have come four times before, each within the horizon of the last.
     pub stale: u32,
@@ -83,7 +85,7 @@ impl Recurrence {
             fresh += u32::from(!is_near(difference));
             stale += u32::from(is_near(difference) & (difference & COUNT_MASK == 0));
             let distance = (difference >> COUNT_BITS) as i32;
-            unseen += u32::from(distance > MAX_PERIOD as i32);
+            unseen += u32::from(distance > HISTORY as i32);
             farthest = farthest.max(select_unpredictable(
                 distance <= MAX_PERIOD as i32,
                 distance,

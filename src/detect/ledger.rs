@@ -9,8 +9,7 @@ use std::ops::Range;
 
 use ahash::AHashMap;
 
-use super::grams::MAX_PERIOD;
-use super::history::Recent;
+use super::history::{HISTORY, Recent};
 use super::units::{Makeup, common_ends, count_values, fingerprint, sentence_len, trim};
 
 /// A sentence up to this long that holds a value is a move or an answer to a quiz, and those recur honestly.
@@ -45,7 +44,7 @@ pub struct Ledger {
 
 impl Ledger {
     pub fn catch_up(&mut self, recent: Recent) {
-        let earliest = recent.now().saturating_sub(MAX_PERIOD).max(recent.start);
+        let earliest = recent.start;
         if self.read < earliest {
             *self = Self {
                 read: earliest,
@@ -76,14 +75,14 @@ impl Ledger {
     /// Returns whether the sentence is new.
     fn add(&mut self, sentence: &[u16]) -> bool {
         let (end, ends) = (self.read, self.ends.get_or_insert_default());
-        if ends.len() > MAX_PERIOD {
-            ends.retain(|_, earlier| end - *earlier <= MAX_PERIOD);
+        if ends.len() > HISTORY {
+            ends.retain(|_, earlier| end - *earlier <= HISTORY);
         }
         match ends.insert(fingerprint(sentence), end) {
             Some(earlier) if earlier > self.last_new => {
                 self.repeated += sentence.len() / discount(sentence);
             }
-            Some(earlier) if end - earlier <= MAX_PERIOD => {}
+            Some(earlier) if end - earlier <= HISTORY => {}
             _ => {
                 self.last_new = end;
                 self.repeated = (self.repeated * 3 / 4).saturating_sub(sentence.len());

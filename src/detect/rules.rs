@@ -87,7 +87,7 @@ impl Rules {
                 growth: Growth::new(evidence.base),
                 fill: Fill::new(evidence.base, start),
                 salad: Salad::new(evidence.base, start),
-                lull: Lull::default(),
+                lull: Lull::narrow(),
                 backstop: Backstop::new(evidence.runaway),
             }),
             repeater: repeater
@@ -120,7 +120,7 @@ impl Rules {
                 .or_else(|| rules.growth.step(recent, seen.distance))
                 .or_else(|| rules.fill.step(recent, layout))
                 .or_else(|| rules.salad.step(recent))
-                .or_else(|| rules.backstop.step(recent, &rules.lull, layout))
+                .or_else(|| rules.backstop.step(recent, &seen, layout))
         })
     }
 
