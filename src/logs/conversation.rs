@@ -7,16 +7,17 @@ use std::collections::BTreeMap;
 
 use ahash::AHashSet;
 
+use super::edit::settled;
 use super::finding::Origin;
 use super::incoming::{Incoming, Sender};
 use super::piece::{Affected, Piece, Role};
 use super::reader::Place;
 use super::row::{Body, EMBEDDED_STREAM_VERSION, MessageRow, Prose, Row};
 use super::stretches::Stretches;
-use super::{Problem, memory};
+use super::{Cleaner, Problem, memory};
 use crate::json::Literal;
+use crate::language::Language;
 use crate::options::Settings;
-use crate::response::repair::repair;
 
 /// How the names of the tools begin that hand a task to a subagent, and may return its report.
 const SUBAGENT_TOOL_PREFIX: &str = "subagent";
@@ -164,12 +165,11 @@ impl Conversation {
         }
         // A leak in a summary or a report is no mention: only what a clean would leave of it counts.
         let _room = memory::room_to_repair(bytes)?;
-        let mut discussed = self.settings.context.discussed;
+        let cleaner = Cleaner::new(self.settings.clone(), Language::English);
         for &(_, kind, text) in prose {
             let text = text.units();
-            discussed.note(&repair(&text, kind, &self.settings).map_or(text, |repair| repair.text));
+            self.note(&settled(&text, kind, &cleaner).unwrap_or(text));
         }
-        self.settings.context.discussed = discussed;
         Ok(Literal::joined(texts))
     }
 

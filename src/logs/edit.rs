@@ -79,7 +79,7 @@ fn mend_response<'a>(
 }
 
 /// Mends a block until nothing more is found, since a marker gives the text around it new neighbours.
-fn settled(text: &[u16], kind: Kind, cleaner: &Cleaner) -> Option<Vec<u16>> {
+pub fn settled(text: &[u16], kind: Kind, cleaner: &Cleaner) -> Option<Vec<u16>> {
     let first = mended(text, kind, cleaner);
     let rounds = std::iter::successors(first, |text| mended(text, kind, cleaner));
     rounds.take(MAX_ROUNDS).last()

@@ -8,7 +8,10 @@ use super::survey::{Expect, survey};
 use super::verify::verify;
 use super::{Cleaner, MAX_ROW_BYTES, Problem, clean_bytes};
 use crate::options::Settings;
-use sample::{LEAK, REFRAIN, compressed, decompressed, frame, frames, looping, rows, spellings};
+use sample::{
+    LEAK, REFRAIN, add_conversation, compressed, decompressed, frame, frames, looping, rows,
+    spellings,
+};
 
 fn clean(log: impl AsRef<[u8]>) -> Result<Vec<u8>, Problem> {
     clean_bytes(log.as_ref(), &Cleaner::default())
@@ -148,6 +151,15 @@ fn chunks_of_a_failed_attempt_are_not_those_of_the_message() {
         Vec::from_iter(changed),
         [&[false; 6][..], &[true; 3]].concat()
     );
+}
+
+#[test]
+fn markup_that_a_clean_takes_out_of_a_report_excuses_none_after_it() {
+    let mut log = rows(4, &[], 8);
+    let flood = "<｜DSML｜tool_calls>".repeat(38) + ",\"dt";
+    (0..2).for_each(|_| add_conversation(&mut log, "Go on.", &flood));
+    let cleaned = clean_text(&log.concat());
+    assert_eq!(clean_text(&cleaned), cleaned);
 }
 
 #[test]
