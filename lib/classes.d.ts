@@ -1,3 +1,7 @@
+import type { DetectorOptions, DsmlOptions, RepeaterOptions } from './options.js'
+
+export type { DetectorOptions, DsmlOptions, RepeaterOptions }
+
 /** Which part of a response a delta belongs to. State is kept per kind; `'tool-call'` passes through and never counts. */
 export type Kind = 'text' | 'reasoning' | 'tool-call'
 
@@ -37,43 +41,10 @@ export interface Finished {
   announces?: boolean
 }
 
-export interface RepeaterOptions {
-  enabled?: boolean
-  /** How many recent lines are compared. */
-  windowSize?: number
-  /** How many near-duplicate lines make a loop. */
-  threshold?: number
-  /** The percentage of characters that two lines share to count as duplicates. */
-  similarity?: number
-}
-
-export interface DetectorOptions {
-  enabled?: boolean
-  /** How many recent phrases are examined for a pool. */
-  poolWindow?: number
-  /** The share of those phrases that must be recurring filler. */
-  poolMinCoverage?: number
-  /** How many characters an exact cycle must cover. */
-  cycleMinChars?: number
-}
-
-/** The classes read `enabled` and `sanitize`; the other keys are checked and then left to the plugin. */
-export interface DsmlOptions {
-  enabled?: boolean
-  /** With `false`, markup is reported by `finish` and left in the text. */
-  sanitize?: boolean
-  autoContinue?: boolean
-  continueText?: string
-  maxConsecutive?: number
-  tailCloseMinChars?: number
-  recover?: boolean
-  retryCodes?: readonly string[]
-  neverCodes?: readonly string[]
-}
-
 export interface StreamGuardOptions {
   detector?: DetectorOptions
   repeater?: RepeaterOptions
+  /** The classes act on `enabled` and `sanitize`; the other keys are checked and then left to the plugin. */
   dsml?: DsmlOptions
   /** Samples of earlier loops. The same content then needs several times the evidence. */
   tolerate?: readonly string[]

@@ -1,9 +1,6 @@
-/** The `stuck` section of the plugin's configuration. */
-export interface StuckOptions {
-  enabled?: boolean
-  /** How many steps with nothing new end in `'stop'`; 0 only nudges. */
-  stopAfter?: number
-}
+import type { StuckOptions } from './options.js'
+
+export type { StuckOptions }
 
 export interface StepCall {
   name: string

@@ -56,10 +56,9 @@ function createIncidentLog(ctx, settings) {
   return {
     /**
      * Never throws, and never waits for the disk.
-     * @param {unknown} _agent the entry already names its session
      * @param {Entry} entry
      */
-    record(_agent, entry) {
+    record(entry) {
       try {
         if (settings().incidentLog) writer.add(entry.line, () => remember(entry))
         else remember(entry)

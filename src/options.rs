@@ -180,7 +180,14 @@ impl Settings {
 
     fn complete(mut checked: Value) -> Self {
         fill_defaults(&CONFIG, &mut checked);
-        serde_json::from_value(checked).expect("checked options have the types of `Settings`")
+        let mut settings: Self =
+            serde_json::from_value(checked).expect("checked options have the types of `Settings`");
+        // A smaller window could never hold enough lines.
+        settings.repeater.window_size = settings
+            .repeater
+            .window_size
+            .max(settings.repeater.threshold);
+        settings
     }
 }
 

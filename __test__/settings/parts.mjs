@@ -60,7 +60,7 @@ export async function mount(t, config = {}, services = {}) {
     const [session, ...parents] = lineage(ctx, subject)
     const where = { v: 1, time: new Date().toISOString(), session, root: parents.at(-1) }
     const entry = { ...where, ...finding, removedChars: finding.removed.length }
-    parts.incidents.record(subject, { ...entry, line: JSON.stringify(entry) })
+    parts.incidents.record({ ...entry, line: JSON.stringify(entry) })
   }
 
   async function start() {

@@ -7,7 +7,7 @@ const { WORDS, messageOf } = require('../messages.js')
 
 /** @import { Context } from '@deepseek-ai/cordis' */
 /** @import { NativeConfig, NativeSession, Notice, Situation, Verdict } from '../../lib/addon' */
-/** @import { Settings } from '../config.js' */
+/** @import { Settings } from '../../lib/options' */
 /** @import { Agent, CallConfig, Failure, Request } from '../dsh' */
 
 /**
@@ -39,7 +39,7 @@ class Agents {
   #lifetime = new AbortController()
   /** @type {WeakMap<Agent, AgentState>} */
   #states = new WeakMap()
-  /** @type {{ json: string, config: NativeConfig } | undefined} */
+  /** @type {Rules | undefined} */
   #parsed
   #faultReported = false
   #registry
@@ -97,9 +97,9 @@ class Agents {
   rulesFor(agent) {
     const settings = this.services.settings()
     if (!settings.enabled || this.isOff || this.services.command.isOff(agent)) return undefined
-    const json = JSON.stringify(settings)
-    if (this.#parsed?.json !== json) this.#parsed = { json, config: new (native().Config)(toJson(settings)) }
-    return { settings, config: this.#parsed.config }
+    if (this.#parsed?.settings !== settings)
+      this.#parsed = { settings, config: new (native().Config)(toJson(settings)) }
+    return this.#parsed
   }
 
   /**
@@ -124,9 +124,9 @@ class Agents {
     }
   }
 
-  /** @type {(agent: Agent, verdict: Verdict) => void} */
-  record(agent, { incidents }) {
-    for (const line of incidents) this.services.incidents.record(agent, { ...JSON.parse(line), line })
+  /** @param {Verdict} verdict */
+  record({ incidents }) {
+    for (const line of incidents) this.services.incidents.record({ ...JSON.parse(line), line })
   }
 
   /**
@@ -136,7 +136,7 @@ class Agents {
   carryOut(agent, verdict) {
     const { notice, continues, failure, warning } = verdict
     const state = this.stateOf(agent)
-    this.record(agent, verdict)
+    this.record(verdict)
     if (notice) state.notices.push(notice)
     state.continues ||= continues
     // The chat shows the warning under the turn.
@@ -170,7 +170,7 @@ class Agents {
       // A session that may have panicked is not used again.
       Object.assign(this.stateOf(agent), freshSession())
       const config = isFirst && this.#parsed?.config
-      if (config) this.record(agent, native().guardFailure(config, messageOf(error), this.situation(agent)))
+      if (config) this.record(native().guardFailure(config, messageOf(error), this.situation(agent)))
     } catch {
       // The core is past recording its own failure, which has been reported above.
     }

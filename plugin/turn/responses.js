@@ -120,7 +120,7 @@ function watchResponses(agents) {
       /** @type {Parameters<typeof translate>[2]} */
       const judge = (response, ending) => {
         verdict = response.endSide(side, ending, () => agents.situation(agent, request))
-        if (verdict) agents.record(agent, verdict)
+        if (verdict) agents.record(verdict)
         return verdict
       }
       const translation = state && agents.attempt(agent, () => translate(call, state.session, judge))

@@ -39,7 +39,7 @@ function watchFailures(agents) {
         const { code, message, providerRetryAfterMs: retryAfterMs = 0 } = failure
         const failed = { code, message, retryAfterMs, initialDelayMs, maxDelayMs }
         const verdict = state.session.judgeFailure(config, failed, agents.situation(agent))
-        agents.record(agent, verdict)
+        agents.record(verdict)
         return verdict.retryAfterMs
       })
       state.isRetrying = wait !== undefined && (await backOff(agent, wait, AbortSignal.any([signal, agents.unloading])))
