@@ -26,7 +26,7 @@ export async function ohMyPi() {
     // The package needs Bun; the detector's file runs alone without its imports.
     const source = 'package/src/utils/thinking-loop.ts'
     run(`tar -xzf ${run(`npm pack --silent @oh-my-pi/pi-ai@${OH_MY_PI}`)} ${source}`)
-    const standalone = readFileSync(join(folder, source), 'utf8').replace(/^import .*$/gm, '')
+    const standalone = readFileSync(join(folder, source), 'utf8').replace(/^import [^;]*;/gm, '')
     writeFileSync(join(folder, `${name}.mts`), standalone)
     const tsc = fileURLToPath(new URL('../node_modules/.bin/tsc', import.meta.url))
     run(`"${tsc}" --ignoreConfig --noCheck --target es2022 ${name}.mts`)

@@ -1,6 +1,6 @@
 // The public classes: each is a handle to one native stream. `classes.d.ts` documents them.
 const { toJson } = require('./core/options.js')
-const { native } = require('./native.js')
+const core = require('./core/push.js')
 
 /** @import { Addon, Found, Section } from './addon' */
 /** @import { Finished, Kind, Loop } from './classes' */
@@ -15,7 +15,7 @@ const abandoned = new FinalizationRegistry((/** @type {number} */ stream) => add
  * @param {object | undefined} options
  */
 function open(owner, section, options) {
-  addon ??= native()
+  addon ??= core.connect()
   const stream = addon.open(section, options == null ? undefined : toJson(options))
   abandoned.register(owner, stream)
   return stream
@@ -41,7 +41,7 @@ function blockOf(stream, kind) {
 function push(stream, delta, kind) {
   if (typeof delta !== 'string') throw new TypeError(`delta must be a string, not ${typeof delta}`)
   const block = blockOf(stream, kind)
-  return block < 0 ? undefined : addon.push(block, delta)
+  return block < 0 ? undefined : core.push(block, delta)
 }
 
 /**

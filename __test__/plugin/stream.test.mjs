@@ -181,3 +181,14 @@ test('a loop beside a call that stays open is spared for a while, and then stopp
   assert.equal(count(agent.responses[0].content[1].text, REFRAIN), 1)
   assert.match(agent.results[0], /did not run/)
 })
+
+test('a line that arrives in the same delta as the end of a loop is never cut with it', async (t) => {
+  const numbered = Array.from({ length: 2000 }, (_, n) => `Checked item ${n} and found it in order.\n`).join('')
+  for (const text of [`${INTRO}${REFRAIN.repeat(5)}OK: 42\n`, numbered]) {
+    const source = [start(0, 'text'), ...deltas(0, 'text', text, 5000), ...deltas(0, 'text', REFRAIN.repeat(400))]
+    const { content, live } = await guarded(t, source)
+    const lost = live.split('\n').filter((line) => !content[0].text.includes(line))
+    assert.deepEqual([lost, count(content[0].text, REFRAIN) <= 2], [[], true])
+    assert.ok(content[0].text.includes(text === numbered ? 'item 300 ' : 'OK: 42'))
+  }
+})

@@ -1,11 +1,8 @@
 // One response in the native core, for any wire format. The core decides; this side keeps the raw text, so that the
 // response can still pass whole if the core fails.
-const { native } = require('../native.js')
+const { connect, push } = require('./push.js')
 
-/** @import { Addon, Closed, Ending, NativeResponse, Situation, Verdict } from '../addon' */
-
-/** @type {Addon} */
-let addon
+/** @import { Closed, Ending, NativeResponse, Situation, Verdict } from '../addon' */
 
 /** A text or reasoning block, or a tool call's arguments. */
 class Part {
@@ -59,7 +56,7 @@ class Part {
    * @returns {string} what is safe to show now
    */
   push(delta) {
-    let shown = addon.push(this.#handle, delta)
+    let shown = push(this.#handle, delta)
     if (shown === undefined) {
       this.#deltas.push(delta)
       return delta
@@ -116,7 +113,7 @@ class GuardedResponse {
 
   /** @param {NativeResponse} core from a session's `respond` */
   constructor(core) {
-    addon ??= native()
+    connect()
     this.#core = core
   }
 

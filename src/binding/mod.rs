@@ -1,6 +1,7 @@
 //! The Node-API boundary: the only module that knows of Node.
 
 mod command;
+mod gathered;
 mod incidents;
 mod progress;
 mod push;

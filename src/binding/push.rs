@@ -11,6 +11,7 @@ use napi::bindgen_prelude::{JsObjectValue, Object, ToNapiValue, Utf16String};
 use napi::{Env, Error, JsError, JsValue, Result, check_status, sys};
 use napi_derive::napi;
 
+use super::gathered::{self, Stream};
 use super::slots::{self, Slot};
 use super::streams::Found;
 
@@ -84,11 +85,19 @@ unsafe fn push(
         let (shown, found, news) = match slot {
             Slot::Class(class) => {
                 let guard = class.guard(env, *block);
-                (guard.push(delta, buffer), guard.take_loop(), None)
+                let shown = guard.push(delta, buffer);
+                gathered::allow(*block, guard.quiet_units(), Stream::Text);
+                (shown, guard.take_loop(), None)
             }
             Slot::Part { response, part } => match &mut *response.borrow_mut() {
                 Some(response) => {
                     let (shown, news) = response.push(*part, delta, buffer);
+                    let stream = if response.is_call(*part) {
+                        Stream::Arguments
+                    } else {
+                        Stream::Text
+                    };
+                    gathered::allow(*block, response.quiet_units(*part), stream);
                     (shown, None, news)
                 }
                 None => return Err(slots::failure()),

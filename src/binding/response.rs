@@ -78,6 +78,7 @@ impl Response {
 
     /// The response is taken out while `work` runs, so that one which panics is gone.
     fn with<T>(&self, work: impl FnOnce(&mut response::Response) -> T) -> Result<T> {
+        slots::catch_up();
         let mut response = self.live.take().ok_or_else(slots::failure)?;
         let result = work(&mut response);
         self.live.replace(Some(response));
@@ -171,6 +172,7 @@ impl Response {
     pub fn end(&mut self, ending: String) -> Result<bool> {
         let ending = Ending::named(&ending)
             .ok_or_else(|| Error::from_reason(format!("unknown ending {ending}")))?;
+        slots::catch_up();
         let outcome = self.live.take().ok_or_else(slots::failure)?.end(ending);
         self.free();
         let is_plain = self

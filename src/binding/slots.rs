@@ -4,10 +4,12 @@
 //! A handle is even; a class uses the next number too.
 
 use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use napi::Error;
 
+use super::gathered;
 use super::streams::Class;
 use crate::response::Response;
 
@@ -42,6 +44,8 @@ thread_local! {
 }
 
 pub fn open(slot: Slot) -> u32 {
+    // Text that was gathered for a closed slot must not reach its successor.
+    catch_up();
     SLOTS.with_borrow_mut(|Slots { slots, free, .. }| {
         let place = free.pop().unwrap_or_else(|| {
             slots.push(Slot::Free);
@@ -52,9 +56,37 @@ pub fn open(slot: Slot) -> u32 {
     })
 }
 
+/// Feeds the text that JavaScript has gathered to its block. Such text is shown as it is, and brings no news.
+#[inline]
+pub fn catch_up() {
+    gathered::take(|handle, text| {
+        let feed = || {
+            use_slot(handle, |slot, buffer| match slot {
+                Slot::Class(class) => class.feed(handle, text, buffer),
+                Slot::Part { response, part } => {
+                    if let Some(response) = &mut *response.borrow_mut() {
+                        response.push(*part, text, buffer);
+                    }
+                }
+                Slot::Free | Slot::Retired(_) => {}
+            })
+        };
+        // The call in hand may be another block's, and must not fail for this one.
+        if catch_unwind(AssertUnwindSafe(feed)).is_err() {
+            retire(handle);
+        }
+    });
+}
+
 /// Runs `work` on a handle's slot and the shared output buffer.
 #[inline]
 pub fn with_slot<T>(handle: u32, work: impl FnOnce(&mut Slot, &mut Vec<u16>) -> T) -> T {
+    catch_up();
+    use_slot(handle, work)
+}
+
+#[inline]
+fn use_slot<T>(handle: u32, work: impl FnOnce(&mut Slot, &mut Vec<u16>) -> T) -> T {
     SLOTS.with_borrow_mut(|Slots { slots, buffer, .. }| {
         let result = work(&mut slots[handle as usize / 2], buffer);
         if buffer.capacity() > KEPT_BUFFER_UNITS {

@@ -84,6 +84,13 @@ impl Class {
             .get_or_insert_with(|| new_guard(env, &self.settings, kind_of(block)))
     }
 
+    #[inline]
+    pub fn feed(&mut self, block: u32, text: &[u16], buffer: &mut Vec<u16>) {
+        if let Some(guard) = &mut self.blocks[block as usize % 2] {
+            guard.push(text, buffer);
+        }
+    }
+
     fn take_guard(&mut self, env: Env, block: u32) -> Option<Box<Guard>> {
         let guard = self.blocks[block as usize % 2].take()?;
         _ = env.adjust_external_memory(-BLOCK_BYTES);

@@ -46,6 +46,17 @@ impl Loop {
         Vec::from_iter(spans.into_iter().map(|it| floor + it.start..floor + it.end))
     }
 
+    /// The cut for an answer, `text`, that has run on past the place where the loop was found. It lies past every
+    /// line that has come since and has no other copy.
+    pub fn cut_in_answer(&self, text: &[u16]) -> usize {
+        if self.shape != Shape::Recurring {
+            return self.cut;
+        }
+        let floor = self.start.saturating_sub(super::HISTORY);
+        let cut = floor + copies::safe_cut(&text[floor..], self.cut - floor);
+        if cut > self.at { cut } else { self.cut }
+    }
+
     /// Where the loop stops in `text`, the block that it was found in; the length of `text` if it is still running.
     pub fn end(&self, text: &[u16]) -> usize {
         let first = |test: &dyn Fn(usize) -> bool| (self.at..text.len()).find(|&at| test(at));

@@ -173,6 +173,12 @@ impl Detector {
         self.append_and_read(text)
     }
 
+    /// How many more units no rule will read, unless a line ends among them.
+    #[inline]
+    pub fn quiet_units(&self) -> usize {
+        self.next_check.saturating_sub(self.history.end() + 1)
+    }
+
     /// The end of the text, as far back as the history goes.
     pub fn recent(&self) -> &[u16] {
         self.history.tail()

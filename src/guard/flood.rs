@@ -31,6 +31,13 @@ impl MarkupFlood {
         self.detector.is_some().then(|| self.read(text))?
     }
 
+    #[inline]
+    pub fn quiet_units(&self) -> usize {
+        self.detector
+            .as_ref()
+            .map_or(usize::MAX, |(_, it)| it.quiet_units())
+    }
+
     pub fn hide(&mut self, text: &[u16]) -> Option<Box<Loop>> {
         let start = self.offsets.raw_len();
         self.detector

@@ -9,6 +9,7 @@ use crate::detect::{Detector, History, Loop};
 use crate::kind::Kind;
 use crate::options::Settings;
 use crate::sanitizer::{Report, Sanitizer, Sink};
+use crate::units::NEWLINE;
 use flood::MarkupFlood;
 
 pub struct Guard {
@@ -19,6 +20,12 @@ pub struct Guard {
 }
 
 impl Guard {
+    /// The end of a line, which rules read, and what may start markup.
+    pub const WAKING_UNITS: [u16; 6] = {
+        let [a, b, c, d, e] = Sanitizer::WAKING_UNITS;
+        [NEWLINE, a, b, c, d, e]
+    };
+
     pub fn new(settings: &Settings, kind: Kind) -> Self {
         Self {
             sanitizer: settings
@@ -49,6 +56,19 @@ impl Guard {
         }
         self.watcher.show(delta);
         delta
+    }
+
+    /// How many more units will be shown as they are and complete no loop, unless one is among [`Self::WAKING_UNITS`].
+    #[inline]
+    pub fn quiet_units(&self) -> usize {
+        let Watcher {
+            detector, flood, ..
+        } = &self.watcher;
+        if self.sanitizer.as_ref().is_some_and(Sanitizer::is_busy) {
+            return 0;
+        }
+        let shown = detector.as_ref().map_or(usize::MAX, Detector::quiet_units);
+        shown.min(flood.as_ref().map_or(usize::MAX, MarkupFlood::quiet_units))
     }
 
     /// Ends the block, and leaves in `tail` the held text that turned out to be ordinary.

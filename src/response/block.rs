@@ -2,7 +2,7 @@
 
 use super::marker;
 use super::repair::{LoopSpan, repair};
-use crate::detect::Loop;
+use crate::detect::{Loop, Shape};
 use crate::guard::Guard;
 use crate::kind::Kind;
 use crate::options::Settings;
@@ -90,6 +90,11 @@ impl Block {
     }
 
     #[inline]
+    pub fn quiet_units(&self) -> usize {
+        self.guard.quiet_units()
+    }
+
+    #[inline]
     pub fn take_loop(&mut self) -> Option<Box<Loop>> {
         self.guard.take_loop()
     }
@@ -115,17 +120,31 @@ impl Block {
             _ => found.at,
         };
         let waits = reach == Reach::Wait && found.at.saturating_sub(spared_from) < MAX_SPARED_UNITS;
+        // Lines that all differ look like a way out at every turn, so they get one chance.
+        let had_its_chance = found.is_varied && self.first.is_some();
         let fate = if reach == Reach::Observe || waits {
             Fate::Spared
-        } else if has_ended(&found, self.shown()) {
+        } else if has_ended(&found, self.shown()) && !had_its_chance {
             Fate::Trimmed
         } else {
-            let overhang = self.shown.len().saturating_sub(found.cut);
-            self.stop = Some(found);
-            return Some(overhang);
+            return Some(self.stop_at(found));
         };
         self.first.get_or_insert((found, fate));
         None
+    }
+
+    fn stop_at(&mut self, mut found: Box<Loop>) -> usize {
+        let cut = match self.kind {
+            Kind::Text => found.cut_in_answer(&self.shown),
+            Kind::Reasoning => found.cut,
+        };
+        if cut != found.cut {
+            // The copies before the new cut are taken out as those of an earlier loop are.
+            self.first.get_or_insert((found.clone(), Fate::Trimmed));
+            found.cut = cut;
+        }
+        self.stop = Some(found);
+        self.shown.len().saturating_sub(cut)
     }
 
     /// Ends the block. `settings` are those that it began with.
@@ -183,6 +202,9 @@ fn span_from(found: &Loop, end: usize) -> LoopSpan {
 
 /// Whether the model has got out of the loop already, as it can have within one large delta.
 fn has_ended(found: &Loop, shown: &[u16]) -> bool {
+    if let Shape::Periodic(_) = found.shape {
+        return found.end(shown) < shown.len();
+    }
     if shown.len() < found.at + MIN_UNITS_AFTER {
         return false;
     }

@@ -65,6 +65,11 @@ impl Call {
         }
     }
 
+    #[inline]
+    pub fn quiet_units(&self) -> usize {
+        self.watch.as_ref().map_or(0, ArgumentWatch::quiet_units)
+    }
+
     #[cold]
     fn meet(&mut self, fault: Box<Fault>, setup: &Setup) -> bool {
         self.watch = None;

@@ -165,6 +165,21 @@ impl Response {
         }
     }
 
+    /// As [`Guard::quiet_units`](crate::guard::Guard::quiet_units), or for a call as its `ArgumentWatch` says.
+    #[inline]
+    pub fn quiet_units(&self, part: usize) -> usize {
+        match &self.parts[part] {
+            Part::Text(text) => text.quiet_units(),
+            Part::Call(call) => call.quiet_units(),
+            Part::Settled(_) | Part::Taken => 0,
+        }
+    }
+
+    #[inline]
+    pub fn is_call(&self, part: usize) -> bool {
+        matches!(self.parts[part], Part::Call(_))
+    }
+
     #[cold]
     fn tell<'a>(
         &mut self,

@@ -131,6 +131,15 @@ impl TextPart {
     }
 
     #[inline]
+    pub fn quiet_units(&self) -> usize {
+        if self.has_extras {
+            0
+        } else {
+            self.block.quiet_units()
+        }
+    }
+
+    #[inline]
     pub fn take_loop(&mut self) -> Option<Found> {
         let in_thought = self.thinking.as_mut().and_then(|it| it.block.take_loop());
         match in_thought {

@@ -87,6 +87,18 @@ enum Pending {
 }
 
 impl Sanitizer {
+    /// Text without these is shown as it is, unless the sanitizer [is busy](Self::is_busy).
+    pub const WAKING_UNITS: [u16; 5] = {
+        let [a, b, c, d] = candidate::SIGNS;
+        [a, b, c, d, units::SLASH]
+    };
+
+    /// Whether text is held, or markup is being read.
+    #[inline]
+    pub fn is_busy(&self) -> bool {
+        self.busy
+    }
+
     pub fn new(context: &Context) -> Self {
         Self {
             scanner: Scanner::new(context.discussed),

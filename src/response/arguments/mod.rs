@@ -74,6 +74,15 @@ pub fn examine(arguments: &[u16]) -> Option<Box<Fault>> {
 }
 
 impl ArgumentWatch {
+    /// A string can end in a fault.
+    pub const WAKING_UNITS: [u16; 1] = [decoder::QUOTE];
+
+    /// How many more units can show no fault, unless one is among [`Self::WAKING_UNITS`].
+    #[inline]
+    pub fn quiet_units(&self) -> usize {
+        self.room().saturating_sub(1)
+    }
+
     /// Takes the next piece of the JSON.
     #[inline]
     pub fn push(&mut self, json_delta: &[u16]) -> Option<Box<Fault>> {
