@@ -12,7 +12,9 @@ import { healthyText, toDeltas } from './texts.mjs'
 import { median, printTable } from './timing.mjs'
 
 const ROUNDS = 11
+const WARM_UP_ROUNDS = 8
 const SIZES = [200, 10_000]
+const FETCH_SIZE = 1000
 /** A round reads this many chunks, so that short responses are timed over many. */
 const CHUNKS_PER_ROUND = 10_000
 
@@ -102,31 +104,33 @@ function fetchJobs(size, pace) {
  * Microseconds of processor time per chunk.
  * @param {() => Promise<any>} open
  * @param {number} size
+ * @param {number} chunks how many to read in all
  */
-async function time(open, size) {
+async function time(open, size, chunks) {
   const before = process.cpuUsage()
   let count = 0
-  for (let read = 0; read < CHUNKS_PER_ROUND; read += size) for await (const _ of await open()) count++
-  if (count < 0.99 * CHUNKS_PER_ROUND) throw new Error('the stream was cut')
+  for (let read = 0; read < chunks; read += size) for await (const _ of await open()) count++
+  if (count < 0.99 * chunks) throw new Error('the stream was cut')
   const { user, system } = process.cpuUsage(before)
-  return (user + system) / CHUNKS_PER_ROUND
+  return (user + system) / chunks
 }
 
+const groups = [
+  ...SIZES.map((size) => ({ size, chunks: CHUNKS_PER_ROUND, pairs: jobs(size) })),
+  { size: FETCH_SIZE, chunks: CHUNKS_PER_ROUND, pairs: fetchJobs(FETCH_SIZE, 'burst') },
+  { size: FETCH_SIZE, chunks: FETCH_SIZE, pairs: fetchJobs(FETCH_SIZE, 'paced') },
+]
 const rows = []
-for (const size of SIZES) {
-  for (const [job, pair] of Object.entries({
-    ...jobs(size),
-    ...fetchJobs(size, 'paced'),
-    ...fetchJobs(size, 'burst'),
-  })) {
+for (const { size, chunks, pairs } of groups) {
+  for (const [job, pair] of Object.entries(pairs)) {
     if (!job.includes(process.argv[2] ?? '')) continue
     /** @type {number[][]} */
     const times = [[], []]
-    for (let round = 0; round < ROUNDS; round++) {
-      for (const [side, open] of pair.entries()) times[side].push(await time(open, size))
+    for (let round = 0; round < WARM_UP_ROUNDS + ROUNDS; round++) {
+      for (const [side, open] of pair.entries()) times[side].push(await time(open, size, chunks))
     }
-    const [passThrough, guarded] = times.map(median)
-    rows.push({ job, chunks: size, passThrough, guarded, ratio: guarded / passThrough })
+    const [passThrough, guarded] = times.map((all) => median(all.slice(WARM_UP_ROUNDS)))
+    rows.push({ job, chunks: size, passThrough, guarded, 'more, %': 100 * (guarded / passThrough - 1) })
   }
 }
 provider.kill()

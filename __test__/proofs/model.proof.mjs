@@ -4,6 +4,8 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { guardFetch } from 'dsh-stream-guard'
 import OpenAI from 'openai'
+import { collect } from '../package/samples.mjs'
+import { APIS, ROUTES } from '../responses/provider.mjs'
 import { startLlama } from './llama.mjs'
 
 const MAX_TOKENS = 450
@@ -62,6 +64,41 @@ function replayingFirst({ chunks }) {
     return new Response(`${events.join('')}data: [DONE]\n\n`)
   }
 }
+
+/** The SDK's `responses.stream()` cannot read this server's first event, with or without the guard. */
+async function askForEvents(provider, fetch, fields) {
+  const { client, request, digest } = APIS.responses
+  const events = await collect(await client(provider, fetch).create({ ...request, ...fields, stream: true }))
+  return digest(events.at(-1).response)
+}
+
+test("a real server's three APIs take a follow-up, and the SDKs take the joined response", async (t) => {
+  const llama = await startLlama()
+  t.after(() => llama.stop())
+  const messages = [{ role: 'user', content: PROMPTS[3] }]
+  const requests = {
+    chat: { messages, max_tokens: 300 },
+    messages: { messages, max_tokens: 300 },
+    responses: { input: PROMPTS[3], max_output_tokens: 300 },
+  }
+  for (const { name, api, isStreamed, ask } of ROUTES) {
+    await t.test(name, async () => {
+      const [kept, statuses] = [[], []]
+      async function noting(input, init) {
+        const response = await fetch(input, init)
+        statuses.push(response.status)
+        return response
+      }
+      const guarded = guardFetch({ fetch: noting, maxConsecutiveRescues: 1, onLoop: (_, text) => kept.push(text) })
+      const url = api === 'messages' ? llama.url : `${llama.url}/v1`
+      const fields = { ...requests[api], tools: undefined, temperature: 0 }
+      const { text } = await (api === 'responses' && isStreamed ? askForEvents : ask)({ url }, guarded, fields)
+      assert.deepEqual(statuses, [200, 200])
+      assert.ok(text.length > kept[0].length, text)
+      if (isStreamed) assert.ok(text.startsWith(kept[0]), text)
+    })
+  }
+})
 
 test('a small real model, unguarded and through guardFetch', async (t) => {
   const llama = await startLlama({ size: process.env.STREAM_GUARD_MODEL_SIZE })

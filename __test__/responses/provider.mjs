@@ -20,7 +20,7 @@ const idOf = (number, index) => `call_${number}_${index}`
  * `(response, request)` that answers by itself, or has any of:
  *
  * - `reasoning`, `text`, and `calls`: `[{ name, arguments }]` with the arguments as text
- * - `end`: `'length'`, `'refusal'`, or `'endless'`, which stays open if streamed and else reaches the token limit
+ * - `end`: `'length'`, `'refusal'`, `'drop'` for a stream with no finish, or `'endless'`, which stays open if streamed and else reaches the token limit
  * - `status`, `message`: an HTTP error
  *
  * Each of `requests` has its `url`, `headers`, `body`, `history` as `readChat` gives it, and `closedEarly`, a promise.
@@ -45,7 +45,8 @@ export async function startProvider(t, script) {
     if (!isStream) return response.end(JSON.stringify(wire.whole(reply, number)))
     const writer = new wire.Writer(number)
     for (const event of eventsOf(writer, reply, number)) response.write(event)
-    if (reply.end !== 'endless') response.end(writer.finish(endingOf(reply)))
+    if (reply.end === 'drop') response.end()
+    else if (reply.end !== 'endless') response.end(writer.finish(endingOf(reply)))
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   t.after(() => {

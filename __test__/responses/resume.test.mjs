@@ -69,6 +69,20 @@ for (const { name, api, isStreamed, ask } of ROUTES) {
       })
     }
 
+    const BREAKAGES = {
+      'is empty': (response) => response.writeHead(200).end(),
+      'is reset': (response) => response.writeHead(200).write(': waiting\n\n', () => response.destroy()),
+      'holds an error': (response) =>
+        response.writeHead(200).write('event: error\ndata: {"type":"error","error":{}}\n\n'),
+      'stops inside a call': { calls: [{ name: 'write', arguments: '{"content":"The first' }], end: 'drop' },
+    }
+    for (const [how, breakage] of isStreamed ? Object.entries(BREAKAGES) : []) {
+      test(`a follow-up whose stream ${how} leaves the kept text, as a length stop`, async (t) => {
+        const { text, calls, ending, outputTokens, gaveUp } = await run(t, [INTRO + LEAK, breakage])
+        assert.deepEqual([text, calls, ending, outputTokens, gaveUp.length], [INTRO, [], 'length', 20, 1])
+      })
+    }
+
     test('a follow-up carries the credentials, and follows no redirect', async (t) => {
       const elsewhere = await startProvider(t, [ANSWER])
       const redirect = (response, { url }) => response.writeHead(307, { location: elsewhere.url + url }).end()

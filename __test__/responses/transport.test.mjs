@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { guardFetch } from 'dsh-stream-guard'
 import fc from 'fast-check'
-import { ANSWER, INTRO, LEAK, LOOP, REFRAIN } from '../support/samples.mjs'
+import { ANSWER, INTRO, LEAK, LOOP, prose, REFRAIN } from '../support/samples.mjs'
 import { READ, TRIMMED } from './cases.mjs'
 import { APIS, ROUTES, startProvider } from './provider.mjs'
 
@@ -74,6 +74,22 @@ test('a reader that leaves aborts a follow-up request that has no answer yet', a
   reader = (await guardFetch()(url + PATHS.chat, post('chat', { stream: true }))).body.getReader()
   while (!(await reader.read()).done);
   assert.equal(await requests[1].closedEarly, true)
+})
+
+test('an abort in the middle of a follow-up is an abort, and a reader who leaves then is no failure', async (t) => {
+  for (const aborts of [true, false]) {
+    const { url, requests } = await startProvider(t, [LOOPS, { text: [prose(900)], end: 'endless' }])
+    const controller = new AbortController()
+    const gaveUp = []
+    const fetch = guardFetch({ onGiveUp: (reason) => gaveUp.push(reason) })
+    const { body } = await fetch(url + PATHS.chat, post('chat', { stream: true }, { signal: controller.signal }))
+    const reader = body.getReader()
+    while (!Buffer.from((await reader.read()).value).includes(prose(900).slice(0, 30)));
+    const pending = reader.read()
+    if (aborts) controller.abort()
+    await (aborts ? assert.rejects(pending, { name: 'AbortError' }) : reader.cancel())
+    assert.deepEqual([await requests[1].closedEarly, gaveUp], [true, []])
+  }
 })
 
 test('a Request is guarded and resumed, without the headers that describe its old body', async (t) => {

@@ -121,13 +121,13 @@ class Attempt {
   }
 
   /**
-   * Ends an attempt whose follow-up request has failed.
-   * @param {string} reason
+   * Makes this the last attempt, since a follow-up request has failed.
+   * @param {string} problem
    */
-  giveUp(reason) {
+  giveUp(problem) {
     this.notice = undefined
-    this.stop = 'length'
-    this.setup.onGiveUp?.(reason)
+    this.stop ??= 'length'
+    this.setup.onGiveUp?.(`Asking the model again failed: ${problem}.`)
   }
 
   /**

@@ -3,6 +3,7 @@
 // An item waits in its slot while that is hidden, then in the queue while calls are held, and is then written.
 const { CallBlock } = require('./blocks.js')
 
+/** @import { Ending } from '../addon' */
 /** @import { Exchange } from './exchange.js' */
 
 /** The place of one block, or of one item of a response, in what the reader gets. */
@@ -24,7 +25,10 @@ class Slot {
   }
 }
 
+/** A format adds `push`, and overrides `end` and `sendEnd`. The pump documents the methods that it calls. */
 class Translation {
+  /** That of this attempt, in the form of the API. @type {any} */
+  usage
   /** @type {[any, Slot | undefined][] | undefined} */
   #queue
 
@@ -73,6 +77,37 @@ class Translation {
   /** @type {(item: any, slot?: Slot) => void} */
   write(item, _slot) {
     this.outbox.send(item)
+  }
+
+  /** Closes what is open, and has the attempt judged. @param {Ending} ending */
+  end(ending) {
+    this.attempt.end(ending)
+    this.flush()
+  }
+
+  /**
+   * Writes an end that the provider did not, or one that was withheld for a follow-up request.
+   * @param {unknown} [_usage] what the exchange has not counted yet
+   */
+  sendEnd(_usage) {}
+
+  cut() {
+    this.end('cut')
+    if (!this.attempt.notice) this.sendEnd(this.usage)
+  }
+
+  /** Ends a response whose source has failed, as if at the token limit. */
+  breakOff() {
+    this.cut()
+  }
+
+  /** A stream that runs out before its finish has failed. */
+  close() {
+    this.abandon()
+  }
+
+  abandon() {
+    if (!this.attempt.ending) this.end('failed')
   }
 
   /** A failure of the core is dealt with by the blocks, so the pump calls this only on its way to an error. */

@@ -53,7 +53,7 @@ class Provider {
     if (JSON.stringify(signed) === JSON.stringify(body)) return response
     const complaint = await response.text()
     if (!/signature|reasoning|\brs_/i.test(complaint)) return withBody(response, complaint)
-    const second = await this.#send(signed).catch(() => this.#rethrowAbort())
+    const second = await this.#send(signed).catch(() => this.rethrowAbort())
     if (second?.ok) {
       this.#request = { ...this.#request, body: signed }
       return second
@@ -85,10 +85,10 @@ class Provider {
       discard(response)
       problem = response.ok ? 'its response could not be read' : `the provider answered with status ${response.status}`
     } catch (error) {
-      this.#rethrowAbort()
+      this.rethrowAbort()
       problem = error instanceof Error ? error.message : String(error)
     }
-    if (!this.#left.signal.aborted) attempt.giveUp(`Asking the model again failed: ${problem}.`)
+    if (!this.#left.signal.aborted) attempt.giveUp(problem)
   }
 
   /** The reader has left, so a follow-up request that is on its way is aborted. */
@@ -130,8 +130,8 @@ class Provider {
     return send(input, { ...init, method: 'POST', headers, body: JSON.stringify(body), redirect: 'manual', signal })
   }
 
-  /** @returns {undefined} */
-  #rethrowAbort() {
+  /** Throws if the caller has aborted their request. @returns {undefined} */
+  rethrowAbort() {
     if (this.#signal?.aborted) throw this.#signal.reason
   }
 }

@@ -30,19 +30,25 @@ class EventTranslation {
   #isStart = true
   #hasRunOut = false
   #namesEvents = false
+  /** Why the stream of a follow-up request is read no further. @type {string | undefined} */
+  #breakage
   #terminator
+  #isFollowUp
 
   /**
-   * @param {Pick<ChatTranslation, 'outbox' | 'attempt' | 'usage' | 'stops' | 'push' | 'cut' | 'close' | 'abandon' | 'sendEnd'>} inner
-   * @param {string} [terminator]
+   * @param {Pick<ChatTranslation, 'outbox' | 'attempt' | 'usage' | 'stops' | 'push' | 'cut' | 'close' | 'abandon' | 'sendEnd' | 'breakOff'>} inner
+   * @param {string | undefined} terminator
+   * @param {EventTranslation} [previous] that of the attempt before
    */
-  constructor(inner, terminator) {
+  constructor(inner, terminator, previous) {
     this.inner = inner
+    this.#isFollowUp = previous !== undefined
+    if (previous) this.#namesEvents = previous.#namesEvents
     this.#terminator = terminator
   }
 
   get stops() {
-    return this.inner.stops
+    return this.inner.stops || this.#breakage !== undefined
   }
 
   /** @param {Uint8Array} bytes */
@@ -66,7 +72,11 @@ class EventTranslation {
   }
 
   cut() {
-    this.inner.cut()
+    if (this.#breakage) {
+      this.inner.attempt.stands = true
+      this.inner.breakOff()
+      this.inner.attempt.giveUp(this.#breakage)
+    } else this.inner.cut()
     this.#collect()
     if (!this.inner.attempt.notice) this.#terminate()
     this.#send()
@@ -75,6 +85,7 @@ class EventTranslation {
   close() {
     this.#hasRunOut = true
     this.#parser.feed(`${this.#decoder.end()}\n\n`)
+    this.#noteBreakage('its stream broke off')
     if (this.stops) return this.cut()
     for (const bytes of this.#unread ?? []) this.outbox.send(bytes)
     this.inner.close()
@@ -104,10 +115,12 @@ class EventTranslation {
     const { inner } = this
     this.#unread = undefined
     // What follows a cut in the same chunk is more of the loop.
-    if (inner.stops) return
+    if (this.stops) return
     this.#namesEvents ||= event.event !== undefined
     const isDone = event.data.startsWith(DONE)
     const item = isDone ? undefined : parsed(event.data)
+    const isError = !isObject(item) || item.error || item.type === 'error' || item.type === 'response.failed'
+    if (isError && this.#noteBreakage(isDone ? 'its stream broke off' : 'its stream held an error')) return
     if (isObject(item)) {
       if (inner.push(item)) return void this.#ready.push(event)
       this.#originals.set(item, event)
@@ -117,6 +130,16 @@ class EventTranslation {
     // The client is left to complain of data that is no JSON, unless that is half an event which it would not have seen.
     const passes = isDone ? !inner.attempt.notice : !isObject(item) && !this.#hasRunOut
     if (passes) this.#ready.push(event)
+  }
+
+  /**
+   * The failure of a request of our own must not cost the caller what was kept, as an error in their stream would.
+   * Returns whether the stream is to end here.
+   * @param {string} problem
+   */
+  #noteBreakage(problem) {
+    if (this.#isFollowUp && !this.inner.attempt.ending && !this.stops) this.#breakage = problem
+    return this.#breakage !== undefined
   }
 
   #collect() {

@@ -7,6 +7,9 @@ const { isJson } = require('./whole.js')
 
 /** @import { Provider } from './provider.js' */
 
+/** @type {IteratorReturnResult<undefined>} */
+const DONE = { done: true, value: undefined }
+
 /**
  * @param {Response} response
  * @param {Provider} provider
@@ -22,7 +25,12 @@ function guardStreamed(response, provider) {
   function open({ body }, previous) {
     // The `fetch` of some libraries gives a Node stream.
     const source = fromReadable(body.getReader ? body : /** @type {any} */ (ReadableStream).from(body))
-    const events = new EventTranslation(new api.Translation(exchange, previous?.inner), api.terminator)
+    const events = new EventTranslation(new api.Translation(exchange, previous?.inner), api.terminator, previous)
+    if (previous) {
+      // A follow-up whose connection fails has simply run out, and is ended as such.
+      const read = source.next
+      source.next = () => read().catch(() => provider.rethrowAbort() ?? DONE)
+    }
     return { events, bytes: pump(source, events, failingLoudly(source)) }
   }
 
@@ -39,7 +47,7 @@ function guardStreamed(response, provider) {
     const following = await provider.askAgain(attempt, usage, (it) =>
       it.body && !isJson(it) ? open(it, events) : undefined,
     )
-    if (!following) return hasLeft ? { done: true, value: undefined } : { done: false, value: events.withheldEnd() }
+    if (!following) return hasLeft ? DONE : { done: false, value: events.withheldEnd() }
     current = following
     return hasLeft ? leave() : next()
   }
@@ -49,7 +57,7 @@ function guardStreamed(response, provider) {
     hasLeft = true
     provider.leave()
     await current.bytes.return?.()
-    return { done: true, value: undefined }
+    return DONE
   }
 
   return withBody(response, toReadable({ next, return: leave }), { isEdited: true })

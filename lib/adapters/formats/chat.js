@@ -7,8 +7,6 @@ const { GuardedChoice } = require('./chat-choice.js')
 /** @typedef {{ choices?: readonly ChatChoice[], id?: string, created?: number, usage?: unknown, error?: unknown }} Chunk */
 
 class ChatTranslation extends Translation {
-  /** That of this attempt. @type {unknown} */
-  usage
   /** @type {Map<number, GuardedChoice>} */
   #choices = new Map()
   /** The chunk whose id the reader knows the response by. @type {Chunk | undefined} */
@@ -46,6 +44,7 @@ class ChatTranslation extends Translation {
 
   /** One request carries every choice, so it is aborted only when no healthy one is still to come. */
   get stops() {
+    if (!this.attempt.ending) return false
     let runningOn = false
     for (const choice of this.#choices.values()) {
       if (!choice.attempt.ending) return false
@@ -82,18 +81,17 @@ class ChatTranslation extends Translation {
     this.flush()
   }
 
-  close() {
-    this.abandon()
-  }
-
   abandon() {
     const held = this.choices.flatMap((choice) => choice.abandon() ?? [])
     if (held.length > 0) this.#sendOwn(held)
-    this.attempt.end('failed')
-    this.flush()
+    this.end('failed')
   }
 
-  /** Writes the end that was withheld for a follow-up request. */
+  breakOff() {
+    const { usage: _, ...envelope } = this.#last ?? this.#first ?? {}
+    this.push({ ...envelope, choices: [{ index: 0, delta: {}, finish_reason: 'length' }] })
+  }
+
   sendEnd() {
     this.usage = undefined
     this.#sendOwn([{ index: 0, delta: {}, finish_reason: 'length' }])

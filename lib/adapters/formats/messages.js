@@ -39,8 +39,6 @@ class BlockSlot extends Slot {
 }
 
 class MessagesTranslation extends Translation {
-  /** That of this attempt. @type {object | undefined} */
-  usage
   /** By the provider's index. @type {Map<number, BlockSlot>} */
   #slots = new Map()
   /** How many blocks the reader has. */
@@ -78,23 +76,7 @@ class MessagesTranslation extends Translation {
     return false
   }
 
-  cut() {
-    this.#end('cut')
-    if (!this.attempt.notice) this.sendEnd(this.usage)
-  }
-
-  close() {
-    this.abandon()
-  }
-
-  abandon() {
-    if (!this.attempt.ending) this.#end('failed')
-  }
-
-  /**
-   * Writes an end that the provider did not, or one that was withheld for a follow-up request.
-   * @param {object} [usage] what the exchange has not counted yet
-   */
+  /** @param {unknown} [usage] */
   sendEnd(usage) {
     const total = { output_tokens: 0, ...this.exchange.withEarlierUsage(usage) }
     const delta = { stop_reason: STOP_REASONS[this.attempt.stop ?? 'length'], stop_sequence: null }
@@ -142,7 +124,7 @@ class MessagesTranslation extends Translation {
     const { attempt, exchange } = this
     const ending = ENDINGS[event.delta.stop_reason]
     attempt.stands ||= !ending
-    this.#end(ending ?? 'stop')
+    this.end(ending ?? 'stop')
     if (attempt.notice) return
     if (!attempt.stop && !this.#isFollowUp) return this.send(event)
     const delta = attempt.stop ? { ...event.delta, stop_reason: STOP_REASONS[attempt.stop] } : event.delta
@@ -244,11 +226,10 @@ class MessagesTranslation extends Translation {
   }
 
   /** @param {Ending} ending */
-  #end(ending) {
+  end(ending) {
     if (ending === 'stop') this.#completeLastCall()
     for (const slot of this.#slots.values()) this.#stop(slot, ending === 'failed' ? undefined : STOP)
-    this.attempt.end(ending)
-    this.flush()
+    super.end(ending)
     if (ending === 'failed' && this.#waitingStop) super.write(this.#waitingStop)
     if (ending === 'failed') this.#waitingStop = undefined
   }

@@ -41,8 +41,6 @@ class ItemSlot extends Slot {
 }
 
 class ResponsesTranslation extends Translation {
-  /** That of this attempt. @type {unknown} */
-  usage
   /** The items that the reader has, as they last were. @type {any[]} */
   output = []
   /** By the provider's index, and by id, since some servers give no index. @type {Map<unknown, ItemSlot>} */
@@ -80,19 +78,6 @@ class ResponsesTranslation extends Translation {
     else if (event.type === 'response.output_item.added') this.send(event, this.#open(event, event.item))
     else this.#pushInItem(event)
     return false
-  }
-
-  cut() {
-    this.#end('cut')
-    if (!this.attempt.notice) this.sendEnd(this.usage)
-  }
-
-  close() {
-    this.abandon()
-  }
-
-  abandon() {
-    if (!this.attempt.ending) this.#end('failed')
   }
 
   /**
@@ -143,7 +128,7 @@ class ResponsesTranslation extends Translation {
     if (event.type === 'response.completed' || event.type === 'response.incomplete') {
       const ending = endingOf({ status: event.type.slice('response.'.length), ...event.response })
       attempt.stands ||= !ending || (this.#slots.size === 0 && event.response.output?.length > 0)
-      this.#end(ending ?? 'stop')
+      this.end(ending ?? 'stop')
       if (attempt.notice) return
       if (attempt.isChanged) return this.sendEnd(this.usage)
     } else if (event.type === 'error' || event.type === 'response.failed') this.abandon()
@@ -296,7 +281,7 @@ class ResponsesTranslation extends Translation {
   }
 
   /** @param {Ending} ending */
-  #end(ending) {
+  end(ending) {
     const open = [...this.#slots.values()].filter((slot) => !slot.isEnded)
     for (const slot of open) for (const text of slot.texts) this.#show(slot, text, text.block?.close() ?? '')
     this.attempt.end(ending)

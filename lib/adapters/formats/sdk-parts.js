@@ -85,7 +85,7 @@ class PartTranslation extends Translation {
         this.#close(this.#slotOf(part), part)
         break
       case 'finish':
-        this.#end(endingOf(part.finishReason) ?? 'stop')
+        this.end(endingOf(part.finishReason) ?? 'stop')
         this.send(report(part, this.attempt))
         break
       default:
@@ -105,21 +105,13 @@ class PartTranslation extends Translation {
       if (!call.source.hasEnded) this.send({ type: 'tool-input-end', id })
       this.send(part)
     }
-    this.#end('cut')
+    this.end('cut')
     const reason = this.attempt.calls.length > 0 ? 'tool-calls' : 'length'
     const finish =
       this.#specification === 'v2'
         ? { finishReason: reason, usage: {} }
         : { finishReason: { unified: reason, raw: 'repetition-loop' }, usage: { inputTokens: {}, outputTokens: {} } }
     this.send(report({ type: 'finish', ...finish }, this.attempt))
-  }
-
-  close() {
-    this.abandon()
-  }
-
-  abandon() {
-    this.#end('failed')
   }
 
   /** @param {Part} part */
@@ -212,11 +204,10 @@ class PartTranslation extends Translation {
   }
 
   /** @param {Ending} ending */
-  #end(ending) {
+  end(ending) {
     const open = Object.values(this.#open).flatMap((slots) => [...slots.values()])
     for (const slot of open) this.#close(slot, { type: `${slot.block.kind}-end`, id: slot.id })
-    this.attempt.end(ending)
-    this.flush()
+    super.end(ending)
   }
 }
 

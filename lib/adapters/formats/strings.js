@@ -14,20 +14,13 @@ class StringTranslation extends Translation {
     return false
   }
 
-  cut() {
-    this.#end('cut')
-  }
-
+  /** Strings have no finish but their end. */
   close() {
-    this.#end('stop')
-  }
-
-  abandon() {
-    this.#end('failed')
+    this.end('stop')
   }
 
   /** @param {Ending} ending */
-  #end(ending) {
+  end(ending) {
     const held = this.#block.close()
     if (held) this.send(held)
     this.attempt.end(ending)
