@@ -7,6 +7,8 @@ import { reportIn, withSubagent } from '../support/scenes.mjs'
 import { runTask } from '../support/task.mjs'
 
 const GLOB = { name: 'glob', arguments: { pattern: '*.txt' } }
+/** The machine may have no sandbox for DSH to run commands in. */
+const NO_SANDBOX = { DSH_PERMISSION_MODE: 'danger-full-access' }
 const files = { 'notes.txt': 'the secret is 42' }
 const circling = (_, number) => ({ calls: [number % 2 ? GLOB : READ_CALL] })
 const forSteps = (steps, call) => (_, number) => (number < steps ? { calls: [call(number)], size: 1000 } : ANSWER)
@@ -56,9 +58,24 @@ for (const route of ROUTES) {
       const poll = { name: 'bash', arguments: { command: 'sleep 0.01; cat status.txt', description: '等待构建完成' } }
       const run = await runTask(
         forSteps(50, () => poll),
-        { route, files: { 'status.txt': '构建中' } },
+        { route, files: { 'status.txt': '构建中' }, env: NO_SANDBOX },
       )
       assert.deepEqual([run.stdout, run.outcomes], [`${ANSWER}\n`, []])
+      assert.match(run.requests.at(-1).tool.at(-1), /构建中/)
     })
+  })
+}
+
+for (const route of ROUTES.filter(({ isNew }) => isNew)) {
+  test(`${route}: the calls inside run_code count`, async () => {
+    // The program and its output never change, so only the calls inside it tell work from standing still.
+    const code = `await tools.bash({ command: 'head -1 queue.txt; sed -i 1d queue.txt', description: 'Take one' })`
+    const script = forSteps(9, () => ({ name: 'run_code', arguments: { code, description: 'Take the next item' } }))
+    const outcomesWith = async (queue) => {
+      const options = { route, files: { 'queue.txt': queue }, env: { ...NO_SANDBOX, DSH_TOOLS_MODE: 'ptc' } }
+      return (await runTask(script, { ...options, config: { stuck: { stopAfter: 7 } } })).outcomes
+    }
+    assert.deepEqual(await outcomesWith(prose(6000)), [])
+    assert.equal((await outcomesWith('')).at(-1), 'stopped')
   })
 }

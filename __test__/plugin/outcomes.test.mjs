@@ -257,3 +257,19 @@ test("equal steps are not counted across the user's message, nor after /guard of
   await host.guard(off, 'off')
   for (const agent of [spoken, spoken, spoken, off]) assert.equal(await agent.run(), 'completed')
 })
+
+for (const way of ['carries on', 'starts over']) {
+  test(`a list of 64,000 characters arrives whole when the model ${way}`, async (t) => {
+    const lines = Array.from(
+      { length: 1560 },
+      (_, n) => `${n + 1}. 第 ${n + 1} 台服务器已经检查完毕，磁盘、内存和网络都正常，不需要处理。\n`,
+    )
+    const whole = lines.join('')
+    const said = (agent) => agent.messages.flatMap(({ role, content }) => (role === 'assistant' ? content[0].text : []))
+    const rest = (agent) => lines.filter((line) => !said(agent).some((text) => `${text}\n`.includes(line))).join('')
+    const agent = (await startHost(t)).createAgent([way === 'carries on' ? rest : whole])
+    assert.equal(await agent.run(), 'completed')
+    assert.ok(whole.length > 64_000 && agent.requests.length > 1)
+    assert.equal(agent.messages.at(-1).content[0].text, whole)
+  })
+}
