@@ -38,7 +38,6 @@ use std::io::Cursor;
 
 use crate::language::Language;
 use crate::options::Settings;
-use crate::response::marker::wording;
 use encoding::Utf16;
 pub use problem::Problem;
 pub use reader::MAX_ROW_BYTES;
@@ -50,21 +49,11 @@ pub struct Cleaner {
     pub settings: Settings,
     /// That of the markers.
     pub language: Language,
-    /// The line that stands in a block of which nothing is left, given how many characters went.
-    pub placeholder: fn(usize) -> String,
 }
 
 impl Cleaner {
     pub fn new(settings: Settings, language: Language) -> Self {
-        let placeholder: fn(usize) -> String = match language {
-            Language::English => |removed| wording(removed, Language::English),
-            Language::Chinese => |removed| wording(removed, Language::Chinese),
-        };
-        Self {
-            settings,
-            language,
-            placeholder,
-        }
+        Self { settings, language }
     }
 }
 
