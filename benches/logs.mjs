@@ -7,6 +7,10 @@ import { fileURLToPath } from 'node:url'
 import { sessionLog } from '../__test__/command/sessions.mjs'
 import { installHost } from '../__test__/support/install.mjs'
 import { LOOP, prose } from '../__test__/support/samples.mjs'
+import { noteTarget } from './targets.mjs'
+
+/** What `scan` took on this history when it read neither calls nor results. */
+const TEXT_ONLY_RATIO = 1.5
 
 const BIN = fileURLToPath(new URL('../bin/dsh-stream-guard.js', import.meta.url))
 const HISTORY = fileURLToPath(new URL('history.mjs', import.meta.url))
@@ -69,9 +73,9 @@ function timeHistory() {
   if (left > 0) throw new Error(`${left} sessions are still affected after cleaning`)
   rows.undo = throughput(bytes, measure([BIN, 'undo', '--all', '--yes']))
   console.table(rows)
-  console.log(
-    `scan takes ${(run.cpuSeconds / decompression.cpuSeconds).toFixed(2)} times the CPU of decompression alone`,
-  )
+  const ratio = run.cpuSeconds / decompression.cpuSeconds
+  console.log(`scan takes ${ratio.toFixed(2)} times the CPU of decompression alone`)
+  noteTarget('scan', ratio, { atMost: TEXT_ONLY_RATIO, unit: 'times decompression alone' })
 }
 
 function timeStartUp() {

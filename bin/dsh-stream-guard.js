@@ -3,9 +3,7 @@
 const { native } = require('../lib/native.js')
 
 try {
-  /** @type {(argv: string[], script: string) => number} */
-  const run = native().runCommand
-  process.exitCode = run(process.argv.slice(2), process.argv[1])
+  process.exitCode = native().runCommand(process.argv.slice(2), process.argv[1])
 } catch (error) {
   console.error(error instanceof Error ? error.message : error)
   process.exitCode = 1

@@ -159,7 +159,7 @@ export interface Addon {
   /** Does nothing, for the benchmark. */
   idle(): void
   /** Returns the exit code. */
-  runCommand(argv: string[]): number
+  runCommand(argv: string[], script?: string): number
   appendIncident(home: string, line: string): Promise<void>
   /** Takes a `Query` of `src/incidents/query.rs` and gives its answer, both as JSON. */
   readIncidents(home: string, query: string): Promise<string>

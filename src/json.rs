@@ -1,5 +1,6 @@
 //! JSON strings as JavaScript has them: UTF-16, lone surrogates included, which `String` cannot hold.
 
+use std::char::DecodeUtf16Error;
 use std::fmt::Write;
 use std::ops::Range;
 use std::str::Chars;
@@ -137,11 +138,22 @@ pub fn write_literal(units: &[u16], out: &mut String) {
             Ok('\x0c') => out.push_str("\\f"),
             Ok('\r') => out.push_str("\\r"),
             Ok(control @ ..' ') => _ = write!(out, "\\u{:04x}", control as u32),
-            Ok(character) => out.push(character),
-            Err(lone) => _ = write!(out, "\\u{:04x}", lone.unpaired_surrogate()),
+            other => write_decoded(other, out),
         }
     }
     out.push('"');
+}
+
+/// Appends `units`, which are JSON already. Only lone surrogates are escaped.
+pub fn write_source(units: &[u16], out: &mut String) {
+    char::decode_utf16(units.iter().copied()).for_each(|decoded| write_decoded(decoded, out));
+}
+
+fn write_decoded(decoded: Result<char, DecodeUtf16Error>, out: &mut String) {
+    match decoded {
+        Ok(character) => out.push(character),
+        Err(lone) => _ = write!(out, "\\u{:04x}", lone.unpaired_surrogate()),
+    }
 }
 
 #[cfg(test)]

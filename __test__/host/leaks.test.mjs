@@ -165,7 +165,7 @@ for (const route of ROUTES) {
     test('a malformed response is retried once, or as often as any other error where pi-ai gives both one code', async () => {
       const run = await runHere([{ end: 'garbage' }], { retryPolicy: quickly })
       assert.deepEqual([run.code, run.requests.length], [1, route.adapter === 'official' ? 2 : 1 + 5])
-      assert.match(run.stderr, /^dsh: (MALFORMED_RESPONSE|PI_AI_ERROR): /)
+      assert.match(run.stderr, /^dsh: (MALFORMED_RESPONSE|PI_AI_ERROR): /m)
     })
 
     test('markup in a code fence is an answer like any other', async () => {

@@ -10,11 +10,12 @@ use ahash::AHashMap;
 use serde::Deserialize;
 use serde_json::{Value, from_str};
 
-use super::finding::{difference, is_blank, mended};
+use super::finding::{difference, mended};
 use super::row::{self, Block, Body, MessageRow, Prose, Row, kind_named};
 use super::{Cleaner, Problem};
 use crate::json::{Literal, write_literal};
 use crate::kind::Kind;
+use crate::units::is_blank;
 
 /// A marker adds text, so nothing else says that mending ends.
 const MAX_ROUNDS: usize = 8;

@@ -10,6 +10,7 @@ use crate::kind::Kind;
 use crate::options::Settings;
 use crate::response::marker::{with_markers, wording};
 use crate::response::repair::repair;
+use crate::units::is_blank;
 
 const EXCERPT_UNITS: usize = 120;
 const CONTEXT_UNITS: usize = 40;
@@ -150,15 +151,6 @@ fn mended_once(text: &[u16], kind: Kind, cleaner: &Cleaner) -> Option<Vec<u16>> 
         );
     }
     Some(kept)
-}
-
-/// Whether JavaScript's `trim` would leave nothing.
-pub fn is_blank(text: &[u16]) -> bool {
-    let is_space = |character: char| {
-        character == '\u{feff}' || (character.is_whitespace() && character != '\u{85}')
-    };
-    text.iter()
-        .all(|&unit| char::from_u32(unit.into()).is_some_and(is_space))
 }
 
 /// The smallest stretch of `old` that has to be replaced to give `new`, and what replaces it.

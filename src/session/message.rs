@@ -139,7 +139,7 @@ fn so_far(
     }
     let by = match cause {
         Some(Cause::Loop(block)) if block.kind == Kind::Text => Interruption::Loop {
-            sample: block.spans.last().map_or(&[], |span| &span.sample),
+            repeated: &block.shown[block.spans.last().map_or(0..0, |span| span.start..span.end)],
             streamed: &block.shown,
         },
         _ if matches!(outcome.ending, Ending::TokenLimit | Ending::Cut) && !outcome.has_call() => {

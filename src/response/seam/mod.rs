@@ -32,9 +32,9 @@ pub enum Interruption<'a> {
     /// After a lost call or an announcement.
     Pause,
     TokenLimit,
-    /// With one copy of what repeated, and all that was streamed.
+    /// With the copies that were cut, and all that was streamed.
     Loop {
-        sample: &'a [u16],
+        repeated: &'a [u16],
         streamed: &'a [u16],
     },
 }
@@ -51,13 +51,25 @@ pub struct Seam {
 impl Interrupted {
     pub fn new(text: Vec<u16>, by: &Interruption) -> Self {
         let said = units::trim_end(&text);
-        let optional = match by {
-            Interruption::Pause => 0,
-            Interruption::TokenLimit => units::sentences(said).last().map_or(0, <[u16]>::len),
-            Interruption::Loop { sample, .. } => units::trim(sample).len().min(said.len()),
+        let mut sentences = Vec::from_iter(units::sentences(said));
+        let mut body = said;
+        let mut drop_last = |is_optional: &dyn Fn(&[u16]) -> bool| {
+            let last = sentences.pop_if(|last| is_optional(last))?;
+            body = units::trim_end(&body[..body.len() - last.len()]);
+            Some(())
         };
+        match by {
+            Interruption::Pause => {}
+            Interruption::TokenLimit => _ = drop_last(&|_| true),
+            Interruption::Loop { repeated, .. } => {
+                if !text.ends_with(&[NEWLINE]) {
+                    drop_last(&|last| units::sentence_len(last).is_none());
+                }
+                while drop_last(&|last| units::find(repeated, last).is_some()).is_some() {}
+            }
+        }
         Self {
-            body: units::trim_end(&said[..said.len() - optional]).len(),
+            body: body.len(),
             is_mid_text: matches!(by, Interruption::TokenLimit),
             needs_line_break: matches!(by, Interruption::Loop { streamed, .. } if !streamed.ends_with(&[NEWLINE])),
             text,

@@ -5,10 +5,10 @@ const COPY: &str = "Let me check that once more.\n";
 const FOUR: &str = "4. Start the new server.";
 
 fn interrupted(text: &str, by: &str) -> Interrupted {
-    let (text, sample) = (units::of(text), units::of(COPY));
+    let (text, repeated) = (units::of(text), units::of(&COPY.repeat(3)[5..]));
     let by = match by {
         "loop" => Interruption::Loop {
-            sample: &sample,
+            repeated: &repeated,
             streamed: &text,
         },
         "limit" => Interruption::TokenLimit,

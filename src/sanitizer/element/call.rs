@@ -3,11 +3,10 @@
 //! Nothing is decoded or trimmed, and JSON values are checked but copied as written, so a number keeps every digit.
 //! Whatever is ambiguous gives `None`. Time is linear, and nesting costs no stack.
 
-use std::fmt::Write;
-
 use ahash::AHashSet;
 use serde::de::IgnoredAny;
 
+use crate::json::{write_literal, write_source};
 use crate::sanitizer::report::Call;
 use crate::sanitizer::tag::Encoding;
 use crate::sanitizer::units::{NEWLINE, equals, is_bar, trim};
@@ -48,10 +47,10 @@ impl Draft {
         if self.keys.len() > 1 {
             self.members.push(',');
         }
-        write_string(&mut self.members, key);
+        write_literal(key, &mut self.members);
         self.members.push(':');
         match encoding {
-            Encoding::Text | Encoding::Unstated => write_string(&mut self.members, value),
+            Encoding::Text | Encoding::Unstated => write_literal(value, &mut self.members),
             Encoding::Json => self.members.push_str(&json(value)?),
             Encoding::Invalid => return None,
         }
@@ -110,32 +109,6 @@ fn json(text: &[u16]) -> Option<String> {
     let text = trim(text);
     serde_json::from_str::<IgnoredAny>(&String::from_utf16_lossy(text)).ok()?;
     let mut out = String::with_capacity(text.len());
-    write_escaped(&mut out, text, |_| false);
+    write_source(text, &mut out);
     Some(out)
-}
-
-/// serde_json cannot write this string: it may hold lone surrogates.
-fn write_string(out: &mut String, text: &[u16]) {
-    out.push('"');
-    write_escaped(out, text, |c| matches!(c, '"' | '\\' | ..' '));
-    out.push('"');
-}
-
-fn write_escaped(out: &mut String, text: &[u16], needs_escape: impl Fn(char) -> bool) {
-    for decoded in char::decode_utf16(text.iter().copied()) {
-        let unit = match decoded {
-            Ok(c) if !needs_escape(c) => {
-                out.push(c);
-                continue;
-            }
-            Ok(c) => c as u16,
-            Err(lone) => lone.unpaired_surrogate(),
-        };
-        match unit {
-            0x22 => out.push_str("\\\""),
-            0x5C => out.push_str("\\\\"),
-            NEWLINE => out.push_str("\\n"),
-            _ => write!(out, "\\u{unit:04x}").expect("a String takes any write"),
-        }
-    }
 }
