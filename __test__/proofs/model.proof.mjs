@@ -1,5 +1,5 @@
 // A real model, which nobody scripted, with and without `guardFetch`. SmolLM2 loops by itself under greedy decoding.
-// Set STREAM_GUARD_MODEL_SIZE=360M for the larger one. The run takes about a quarter of an hour on one idle core.
+// Set STREAM_GUARD_MODEL_SIZE=360M for the larger one. The run takes about half an hour on one idle core.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { guardFetch } from 'dsh-stream-guard'
@@ -8,7 +8,8 @@ import { collect } from '../package/samples.mjs'
 import { APIS, ROUTES } from '../responses/provider.mjs'
 import { startLlama } from './llama.mjs'
 
-const MAX_TOKENS = 450
+/** This model spends a token or more on each Chinese character, and a short cycle is a loop only after 600 of them. */
+const MAX_TOKENS = 900
 /** The temperature of the request after a loop. At 0 the model has only the notice to go on. */
 const RETRY_TEMPERATURES = [0, 0.7]
 /** How many tokens the server may make between the cut and its noticing that the client has left. */
@@ -103,14 +104,19 @@ test("a real server's three APIs take a follow-up, and the SDKs take the joined 
 test('a small real model, unguarded and through guardFetch', async (t) => {
   const llama = await startLlama({ size: process.env.STREAM_GUARD_MODEL_SIZE })
   t.after(() => llama.stop())
+  // The server may close an idle connection just as it is used again.
+  const totalTokens = () => llama.totalTokens().catch(llama.totalTokens)
   async function counted(prompt, fetch) {
-    const before = await llama.totalTokens()
+    const before = await totalTokens()
     const answer = await ask(llama, prompt, fetch)
-    return { ...answer, tokens: (await llama.totalTokens()) - before }
+    return { ...answer, tokens: (await totalTokens()) - before }
   }
 
   const totals = {}
   function add(run, { endsByItself, tokens }, requests = 1) {
+    console.log(
+      `  ${run}: ${tokens} tokens in ${requests} requests, ${endsByItself ? 'ends' : 'does not end'} by itself`,
+    )
     totals[run] ??= { prompts: 0, endsByItself: 0, tokens: 0, requests: 0 }
     const row = totals[run]
     Object.assign(row, {
@@ -123,6 +129,7 @@ test('a small real model, unguarded and through guardFetch', async (t) => {
 
   const overruns = []
   for (const prompt of PROMPTS) {
+    console.log(prompt)
     const plain = await counted(prompt)
     let loops = false
     const onLoop = () => {
@@ -130,8 +137,7 @@ test('a small real model, unguarded and through guardFetch', async (t) => {
     }
     const replayed = await ask(llama, prompt, guardFetch({ fetch: replayingFirst(plain), resume: false, onLoop }))
     add(loops ? 'a loop: unguarded' : 'no loop found', plain)
-    console.log(`${loops ? 'loops' : plain.endsByItself ? 'ends' : 'reaches the limit'}: ${prompt}`)
-    console.log(`  unguarded: …${JSON.stringify(plain.text.slice(-160))}`)
+    console.log(`    …${JSON.stringify(plain.text.slice(-160))}`)
     if (!loops) {
       assert.equal(replayed.text, plain.text)
       continue
@@ -140,20 +146,17 @@ test('a small real model, unguarded and through guardFetch', async (t) => {
     const cut = await counted(prompt, guardFetch({ resume: false }))
     overruns.push(cut.tokens - cut.deltas)
     add('a loop: cut only', cut)
+    console.log(`    ${overruns.at(-1)} more tokens than deltas`)
     for (const retryTemperature of RETRY_TEMPERATURES) {
       let requests = 1
       const options = { fetch: replayingFirst(plain), retryTemperature, onResume: () => requests++ }
       const resumed = await counted(prompt, guardFetch(options))
       add(`a loop: resumed at ${retryTemperature}`, { ...resumed, tokens: cut.tokens + resumed.tokens }, requests)
-      const ending = resumed.endsByItself ? 'ends' : 'does not end'
-      console.log(
-        `  at ${retryTemperature}, ${ending} after ${requests} requests: …${JSON.stringify(resumed.text.slice(-160))}`,
-      )
+      console.log(`    …${JSON.stringify(resumed.text.slice(-160))}`)
     }
   }
 
   console.table(totals)
-  console.log(`Tokens made beyond the deltas that were shown, for each cut: ${overruns.join(' ')}`)
   assert.ok(overruns.length > 0, 'the model loops by itself')
   assert.ok(totals['a loop: cut only'].tokens < totals['a loop: unguarded'].tokens, 'a cut saves tokens')
   assert.ok(
