@@ -1,17 +1,16 @@
 //! The backstop: whatever its shape, text that has said nothing new for 16,000 units is a loop.
 //!
 //! What is new is counted in grams that have not come in the history. The table in `grams` forgets some
-//! of those, so this rule counts them again, exactly. That is dear, so it is done only late in a [`Lull`], and each
+//! of those, so this rule counts them again. That is dear, so it is done only late in a [`Lull`], and each
 //! count tells how much more text it takes before the next one could succeed.
 
-use ahash::AHashSet;
-
 use super::Loop;
-use super::grams::{self, GRAM_UNITS, Recurrence, STRIDE};
+use super::grams::{GRAM_UNITS, Recurrence, STRIDE};
 use super::history::Recent;
 use super::layout::{Layout, Style};
 use super::lull::Lull;
-use super::units::{NEWLINE, class};
+use super::novelty::{SAMPLING, new_grams};
+use super::units::class;
 
 /// How long a runaway whose lines differ may get. It leaves room below 16,000 for the first copy.
 pub const RUNAWAY_UNITS: usize = 15_360;
@@ -23,8 +22,6 @@ const NUMBER_WEIGHT: usize = 1;
 const BUDGET: usize = RUNAWAY_UNITS / STRIDE * WORD_WEIGHT;
 /// Source files with many similar functions go as low as 1%, so code may have only a quarter of that.
 const CODE_BUDGET: usize = BUDGET / 4;
-/// One gram in this many is looked up, and stands for the others.
-const SAMPLING: usize = 4;
 
 pub struct Backstop {
     needed: usize,
@@ -64,17 +61,16 @@ impl Backstop {
     #[cold]
     fn count(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
         let is_code = layout.style(recent) == Style::Code;
-        let weights = novelty(recent.units, is_code);
+        let text = recent.units;
+        let new_grams = new_grams(text, RUNAWAY_UNITS, is_code);
         // How much of the end of the text stays within a budget.
         let reach = |budget: usize| {
             let mut spent = 0;
-            let window = weights.iter().rev().take(RUNAWAY_UNITS);
-            window
-                .take_while(|&&weight| {
-                    spent += usize::from(weight);
-                    spent <= budget
-                })
-                .count()
+            let too_many = new_grams.iter().rfind(|&&end| {
+                spent += SAMPLING * weight(&text[end.saturating_sub(GRAM_UNITS)..end]);
+                spent > budget
+            });
+            too_many.map_or(RUNAWAY_UNITS.min(text.len()), |end| text.len() - end)
         };
         let now = recent.now();
         let budget = if is_code { CODE_BUDGET } else { BUDGET };
@@ -95,28 +91,10 @@ impl Backstop {
     }
 }
 
-/// For each unit, the weight of the gram that ends there; 0 if the gram is not new. Code has too small a budget to
-/// pay for old lines in a new order, so there no gram spans two lines.
-fn novelty(text: &[u16], is_code: bool) -> Vec<u8> {
-    let mut seen = AHashSet::with_capacity(text.len() / SAMPLING);
-    let (mut hash, mut number_until) = (0, 0);
-    let weights = text.iter().enumerate().map(|(at, &unit)| {
-        hash = if is_code && unit == NEWLINE {
-            0
-        } else {
-            grams::roll(hash, unit)
-        };
-        if class(unit).is_numeral() {
-            number_until = at + GRAM_UNITS;
-        }
-        if !grams::is_sampled(hash, SAMPLING) {
-            return 0;
-        }
-        match seen.insert(hash) {
-            false => 0,
-            _ if at < number_until => (SAMPLING * NUMBER_WEIGHT) as u8,
-            _ => (SAMPLING * WORD_WEIGHT) as u8,
-        }
-    });
-    weights.collect()
+fn weight(gram: &[u16]) -> usize {
+    if gram.iter().any(|&unit| class(unit).is_numeral()) {
+        NUMBER_WEIGHT
+    } else {
+        WORD_WEIGHT
+    }
 }

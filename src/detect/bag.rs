@@ -6,46 +6,39 @@ const OPEN: u16 = b'<' as u16;
 const CLOSE: u16 = b'>' as u16;
 const BINS: usize = 128;
 
-/// The last two lines, without their XML-style tags.
+/// Room to work in, which is kept from line to line.
 #[derive(Default)]
 pub struct Bags {
-    latest: Vec<u16>,
-    previous: Vec<u16>,
-    spare: Vec<u16>,
+    one: Vec<u16>,
+    other: Vec<u16>,
 }
 
 impl Bags {
-    /// Takes the next line and returns its content. A line with none is passed over.
-    pub fn advance(&mut self, line: &[u16]) -> Option<&[u16]> {
-        copy_without_tags(line, &mut self.spare);
-        if self.spare.is_empty() {
-            return None;
-        }
-        std::mem::swap(&mut self.previous, &mut self.latest);
-        std::mem::swap(&mut self.latest, &mut self.spare);
-        Some(&self.latest)
+    /// A trimmed line without its XML-style tags.
+    pub fn content(&mut self, line: &[u16]) -> &[u16] {
+        copy_without_tags(line, &mut self.one);
+        &self.one
     }
 
-    pub fn latest(&self) -> &[u16] {
-        &self.latest
+    /// Whether a trimmed line holds anything but tags.
+    pub fn has_content(&mut self, line: &[u16]) -> bool {
+        line.first()
+            .is_some_and(|&first| first != OPEN || !self.content(line).is_empty())
     }
 
-    /// Whether the two lines are `percent` alike. It tries the cheapest upper bounds first.
-    pub fn are_alike(&mut self, percent: f64) -> bool {
-        let (one, other) = (&self.latest, &mut self.previous);
+    /// Whether the contents of two trimmed lines are `percent` alike. It tries the cheapest upper bounds first.
+    pub fn are_alike(&mut self, lines: [&[u16]; 2], percent: f64) -> bool {
+        let Self { one, other } = self;
+        copy_without_tags(lines[0], one);
+        copy_without_tags(lines[1], other);
         let longer = one.len().max(other.len());
         let is_enough = |shared: usize| (100 * shared) as f64 / longer as f64 >= percent;
         if !is_enough(one.len().min(other.len())) {
             return false;
         }
         // What both begin and end with is shared, which in a list is nearly all.
-        if is_enough(common_ends(one, other)) {
-            return true;
-        }
-        is_enough(shared_at_most(one, other)) && {
-            self.spare.clone_from(one);
-            is_enough(shared(&mut self.spare, other))
-        }
+        is_enough(common_ends(one, other))
+            || is_enough(shared_at_most(one, other)) && is_enough(shared(one, other))
     }
 }
 

@@ -92,12 +92,15 @@ impl Cycle {
 }
 
 /// Whether the last stride repeats the text one period before it.
+#[inline]
 fn obeys(text: &[u16], period: usize) -> bool {
-    let earlier = text
-        .len()
-        .checked_sub(period)
-        .and_then(|end| text[..end].last_chunk::<STRIDE>());
-    period > 0 && earlier.is_some() && earlier == text.last_chunk()
+    let earlier = text[..text.len().saturating_sub(period)].last_chunk::<STRIDE>();
+    let (Some(earlier), Some(last)) = (earlier, text.last_chunk::<STRIDE>()) else {
+        return false;
+    };
+    // Whether a period is proposed cannot be guessed, and comparing without a branch is cheaper than guessing wrong.
+    let differences = (0..STRIDE).fold(0, |bits, at| bits | (earlier[at] ^ last[at]));
+    differences | u16::from(period == 0) == 0
 }
 
 impl Run {

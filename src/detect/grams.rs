@@ -30,7 +30,7 @@ const COUNT_MASK: u32 = (1 << COUNT_BITS) - 1;
 const SHIFT: u32 = 6;
 /// How many units a gram spans, with the oldest, of which only a part is left in the hash.
 pub const GRAM_UNITS: usize = u64::BITS.div_ceil(SHIFT) as usize;
-const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
+pub const MIX: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[derive(Default)]
 pub struct Grams {

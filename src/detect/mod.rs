@@ -20,6 +20,7 @@ mod history;
 mod layout;
 mod ledger;
 mod lull;
+mod novelty;
 mod phrase;
 mod pool;
 mod repeater;
@@ -222,10 +223,8 @@ impl Detector {
     /// Reads on to `end`, which lies within the current stride.
     fn read_marks(&mut self, end: usize, first: &mut Option<Box<Loop>>) {
         let start = std::mem::replace(&mut self.read, end);
-        let mut marks = units::marks(self.history.slice(start..end));
-        while marks != 0 {
-            let now = start + marks.trailing_zeros() as usize + 1;
-            marks &= marks - 1;
+        for place in units::places(units::marks(self.history.slice(start..end))) {
+            let now = start + place + 1;
             let found = self
                 .rules
                 .mark(self.history.recent(self.floor, now), &self.layout);

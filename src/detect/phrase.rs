@@ -52,11 +52,10 @@ pub fn read(text: &[u16], before: Option<u16>) -> Option<(Content, u32)> {
 /// Whether the phrase ends as something said does: with a stop, a bracket, emphasis or an emoji. A field of a form,
 /// such as "Status: done.", is not said.
 pub fn is_said(text: &[u16]) -> bool {
-    let ends_well = trim(text).last().is_some_and(|&last| {
-        class(last).is_stop()
+    trim(text).split_last().is_some_and(|(&last, inner)| {
+        let ends_well = class(last).is_stop()
             || matches!(character(last), ')' | ']' | '*')
-            || last > 0x7f && !class(last).is_letter() && !class(last).is_digit()
-    });
-    let inner = trim(text).split_last().map_or(text, |(_, inner)| inner);
-    ends_well && !inner.iter().any(|&it| matches!(character(it), ':' | '：'))
+            || last > 0x7f && !class(last).is_letter() && !class(last).is_digit();
+        ends_well && !inner.iter().any(|&it| matches!(character(it), ':' | '：'))
+    })
 }

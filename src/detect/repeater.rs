@@ -46,8 +46,10 @@ pub struct Repeater {
     lines: VecDeque<Line>,
     /// How many fingerprints in the window end in each byte: most lines need no search.
     endings: [u16; 256],
-    /// How many lines in a row are like the one before them, and the first of them.
+    /// How many lines in a row are like the one before them, and the first of them. It leaves out the newest
+    /// `uncompared` lines, since likeness matters only once a line recurs.
     alike: usize,
+    uncompared: usize,
     bags: Bags,
 }
 
@@ -59,6 +61,7 @@ impl Repeater {
             lines: VecDeque::new(),
             endings: [0; 256],
             alike: 0,
+            uncompared: 0,
             bags: Bags::default(),
         }
     }
@@ -68,23 +71,27 @@ impl Repeater {
         let text = trim(recent.since(start));
         let is_compared =
             text.len() <= MAX_LINE_UNITS && !matches!(style, Style::Table | Style::Code);
-        let mut print = None;
-        if is_compared {
-            let content = self.bags.advance(text)?;
-            // Links with the same label differ in their tags alone.
-            print = Some(fingerprint(if self.is_alone { content } else { text }));
-        }
-        let follows_compared = self.lines.front().is_some_and(|it| it.print.is_some());
-        let is_alike =
-            is_compared && follows_compared && self.bags.are_alike(self.options.similarity);
-        self.alike = if is_alike { self.alike + 1 } else { 1 };
-        self.add(start..recent.now(), style, print);
-
-        let recurs = self.lines[0].copy_age.is_some();
-        if !(recurs || self.is_alone && is_alike) {
+        if is_compared && !self.bags.has_content(text) {
             return None;
         }
-        let needed = self.options.threshold * line_evidence(self.bags.latest(), style)?;
+        // Links with the same label differ in their tags alone.
+        let print = is_compared.then(|| match self.is_alone {
+            true => fingerprint(self.bags.content(text)),
+            false => fingerprint(text),
+        });
+        self.add(start..recent.now(), style, print);
+        self.uncompared += 1;
+
+        let recurs = self.lines[0].copy_age.is_some();
+        if !(recurs || self.is_alone) {
+            return None;
+        }
+        self.compare_lines(recent);
+        let most_copies = usize::from(self.endings[print? as usize % 256]);
+        if !(recurs || self.alike > 1) || self.alike.max(most_copies) < self.options.threshold {
+            return None;
+        }
+        let needed = self.options.threshold * line_evidence(self.bags.content(text), style)?;
         let kept = self
             .in_a_row(needed, recent)
             .or_else(|| self.interleaved(needed, recent))?;
@@ -109,6 +116,20 @@ impl Repeater {
             print,
             copy_age: copy_age.map(|age| age + 1),
         });
+    }
+
+    /// Brings `alike` up to date.
+    fn compare_lines(&mut self, recent: Recent) {
+        let uncompared = std::mem::take(&mut self.uncompared);
+        let text_of = |age: usize| {
+            let line = self.lines.get(age).filter(|line| line.print.is_some())?;
+            Some(trim(recent.slice(line.place.clone())))
+        };
+        let unlike = (0..uncompared).find(|&age| {
+            let pair = text_of(age).zip(text_of(age + 1));
+            !pair.is_some_and(|pair| self.bags.are_alike(pair.into(), self.options.similarity))
+        });
+        self.alike = unlike.map_or(self.alike + uncompared, |age| age + 1);
     }
 
     /// The age of the last line that was new, if `needed` or more lines in a row are alike and most are copies.

@@ -77,6 +77,16 @@ pub fn marks(units: &[u16]) -> u32 {
         .fold(last, |marks, eight| eight.iter().rev().fold(marks, add))
 }
 
+/// The places of the bits that are set, lowest first.
+#[inline]
+pub fn places(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = std::num::NonZero::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(place as usize)
+    })
+}
+
 impl Class {
     pub fn is_mark(self) -> bool {
         self.0 & MARK != 0
@@ -226,14 +236,20 @@ pub fn is_word_unit(unit: u16) -> bool {
 /// `MAX_SENTENCE_UNITS` at a time.
 pub fn sentence_len(text: &[u16]) -> Option<usize> {
     const MAX_SENTENCE_UNITS: usize = 1024;
-    let ends_here = |&at: &usize| {
+    let ends_here = |at: usize| {
         // The dot in a number or a file name has no space after it.
         let is_spaced = || text.get(at + 1).is_some_and(|&next| class(next).is_space());
-        let class = class(text[at]);
-        class.is_mark()
-            && (text[at] == NEWLINE || class.is_stop() && (text[at] > 0x7f || is_spaced()))
+        text[at] == NEWLINE || class(text[at]).is_stop() && (text[at] > 0x7f || is_spaced())
     };
-    match (0..text.len().min(MAX_SENTENCE_UNITS)).find(ends_here) {
+    let mut chunks = text[..text.len().min(MAX_SENTENCE_UNITS)]
+        .chunks(32)
+        .zip((0..).step_by(32));
+    let last = chunks.find_map(|(chunk, start)| {
+        places(marks(chunk))
+            .map(|at| start + at)
+            .find(|&at| ends_here(at))
+    });
+    match last {
         Some(last) => Some(last + 1),
         None => (text.len() > MAX_SENTENCE_UNITS).then_some(MAX_SENTENCE_UNITS),
     }
