@@ -13,6 +13,8 @@ use super::units::{NEWLINE, is_high_surrogate, sentence_len, trim};
 const LONG_LINE_UNITS: usize = 256;
 /// Copies that follow something new are removed only if they are this long. Less is not worth a marker.
 const MIN_SPAN_UNITS: usize = 100;
+/// Room is made at once for as many lines as a text has, unless they are shorter than this on average.
+const MIN_MEAN_LINE_UNITS: usize = 4;
 
 /// A line, or a sentence of a long line.
 struct Piece {
@@ -61,9 +63,20 @@ pub fn removable(text: &[u16], within: Range<usize>) -> Vec<Range<usize>> {
 }
 
 fn pieces(text: &[u16]) -> Vec<Piece> {
-    let (mut pieces, mut lines, mut start) = (Vec::new(), AHashMap::new(), 0);
-    for line in text.split_inclusive(|&unit| unit == NEWLINE) {
-        let place = start..start + line.len();
+    let breaks = text.iter().filter(|&&unit| unit == NEWLINE).count();
+    let mut lines = AHashMap::with_capacity(breaks.min(text.len() / MIN_MEAN_LINE_UNITS));
+    let (mut pieces, mut start) = (Vec::with_capacity(lines.capacity()), 0);
+    while start < text.len() {
+        let rest = &text[start..];
+        // Empty lines in a row are one piece.
+        let length = match rest.iter().take_while(|&&unit| unit == NEWLINE).count() {
+            0 => rest
+                .iter()
+                .position(|&unit| unit == NEWLINE)
+                .map_or(rest.len(), |at| at + 1),
+            empty => empty,
+        };
+        let (line, place) = (&rest[..length], start..start + length);
         start = place.end;
         let mut piece = Piece::among(&mut lines, text, place);
         // A token cap leaves the start of one more copy.

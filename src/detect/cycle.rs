@@ -65,7 +65,7 @@ impl Cycle {
     }
 
     /// Goes on with the run, or starts one with the proposed period. Returns the run that has just broken.
-    #[inline]
+    #[inline(always)]
     pub fn follow(&mut self, recent: Recent, proposed_period: usize) -> Option<Ended> {
         let broken = self.run.take_if(|run| !obeys(recent.units, run.period));
         if self.run.is_none() && obeys(recent.units, proposed_period) {
@@ -75,6 +75,7 @@ impl Cycle {
     }
 
     /// Called after each stride, and when the run is due.
+    #[inline]
     pub fn step(
         &mut self,
         recent: Recent,
@@ -92,18 +93,20 @@ impl Cycle {
 }
 
 /// Whether the last stride repeats the text one period before it.
-#[inline]
+#[inline(always)]
 fn obeys(text: &[u16], period: usize) -> bool {
     let earlier = text[..text.len().saturating_sub(period)].last_chunk::<STRIDE>();
     let (Some(earlier), Some(last)) = (earlier, text.last_chunk::<STRIDE>()) else {
         return false;
     };
-    // Whether a period is proposed cannot be guessed, and comparing without a branch is cheaper than guessing wrong.
-    let differences = (0..STRIDE).fold(0, |bits, at| bits | (earlier[at] ^ last[at]));
-    differences | u16::from(period == 0) == 0
+    // The two ends rule out nearly all, and are compared without a branch, since a branch there is hard to guess.
+    let end = STRIDE - 4;
+    ((period > 0) & (earlier[..4] == last[..4]) & (earlier[end..] == last[end..]))
+        && earlier == last
 }
 
 impl Run {
+    #[inline(never)]
     fn ending_now(recent: Recent, period: usize, min_chars: usize) -> Self {
         let text = &recent.units[..recent.units.len() - STRIDE];
         let pairs = text
@@ -121,6 +124,7 @@ impl Run {
     }
 
     /// The run broke within the last stride.
+    #[inline(never)]
     fn ended(&self, recent: Recent) -> Ended {
         let from = recent.units.len() - STRIDE;
         let pairs = recent.units[from..]
@@ -133,6 +137,7 @@ impl Run {
         }
     }
 
+    #[cold]
     fn to_loop(&self, recent: Recent) -> Box<Loop> {
         // The start may have left the history, but any later copy has the same boundaries.
         let skipped = ((recent.now() - self.start) / self.period - 2) * self.period;
@@ -147,6 +152,7 @@ impl Run {
     }
 }
 
+#[cold]
 fn evidence(unit: &[u16], layout: &Layout) -> f64 {
     let makeup = Makeup::of(unit);
     let is_row = makeup.signs + makeup.letters >= MIN_ROW_SIGNS

@@ -26,6 +26,7 @@ mod pool;
 mod repeater;
 mod rules;
 mod salad;
+mod sightings;
 mod tolerance;
 mod units;
 

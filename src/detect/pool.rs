@@ -7,6 +7,7 @@
 //! - A form or a report has a new label for every few phrases.
 //! - A trace of numbered steps keeps its order, and has no filler between the steps.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 
 use super::Loop;
@@ -14,6 +15,7 @@ use super::history::Recent;
 use super::layout::{Layout, Style};
 use super::phrase::{self, Content, MAX_FILLER_UNITS};
 use super::rules::Evidence;
+use super::sightings::Sightings;
 use super::units::{Makeup, count_values, trim};
 use crate::kind::Kind;
 use crate::options::DetectorOptions;
@@ -54,7 +56,7 @@ const KEPT_PHRASES: usize = 2;
 /// Where the pool began, one filler phrase outweighs this many units of a fresh phrase.
 const FRESH_UNITS_PER_FILLER: usize = 8;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Phrase {
     start: usize,
     end: usize,
@@ -65,8 +67,10 @@ struct Phrase {
     /// Which copy it is, from 1.
     copy: usize,
     recurs: bool,
+    has_later_copy: bool,
     /// It follows another phrase than it did the last time.
     is_reordered: bool,
+    is_said: OnceCell<bool>,
 }
 
 impl Phrase {
@@ -79,7 +83,10 @@ impl Phrase {
     }
 
     fn is_sentence(&self, recent: Recent) -> bool {
-        self.style == Style::Prose && phrase::is_said(self.text(recent))
+        self.style == Style::Prose
+            && *self
+                .is_said
+                .get_or_init(|| phrase::is_said(self.text(recent)))
     }
 }
 
@@ -95,8 +102,7 @@ pub struct Pool {
     /// How many phrases in the window recur, and how many of those hold no number.
     recurring: usize,
     filler: usize,
-    /// How many of the last two windows' hashes end in each byte: most phrases need no search.
-    endings: [u16; 256],
+    sightings: Sightings,
     /// For how many phrases the window has been mostly recurring.
     suspect: usize,
     /// Since when it has been a pool: the value of `suspect`, and the offset.
@@ -124,7 +130,7 @@ impl Pool {
             phrase_start: start,
             recurring: 0,
             filler: 0,
-            endings: [0; 256],
+            sightings: Sightings::new(2 * window),
             suspect: 0,
             pool_since: None,
         }
@@ -139,6 +145,7 @@ impl Pool {
             // White space and closing signs belong to the phrase before them.
             if let Some(last) = self.phrases.front_mut() {
                 last.end = end;
+                last.is_said.take();
             }
             return None;
         };
@@ -170,17 +177,9 @@ impl Pool {
             self.recurring -= usize::from(leaving.recurs);
             self.filler -= usize::from(leaving.is_filler());
         }
-        if let Some(forgotten) = self.phrases.get(2 * self.window) {
-            self.endings[forgotten.hash as usize % 256] -= 1;
-        }
-        let ending = &mut self.endings[phrase.hash as usize % 256];
-        *ending += 1;
-        let mut nearby = self.phrases.iter().take(2 * self.window);
-        if phrase.content != Content::Other
-            && *ending > 1
-            && let Some(age) =
-                nearby.position(|it| (it.hash, it.content) == (phrase.hash, phrase.content))
-        {
+        let key = (phrase.content != Content::Other).then_some(phrase.hash.into());
+        if let Some(age) = self.sightings.add(key).map(|back| back - 1) {
+            self.phrases[age].has_later_copy = true;
             phrase.recurs = true;
             phrase.style = style();
             self.phrases[age].style = phrase.style;
@@ -217,18 +216,10 @@ impl Pool {
     fn judge(&mut self, recent: Recent) -> Option<Box<Loop>> {
         let is_plain = self.filler >= self.min_filler;
         // One of each kind of phrase, in the order of the text.
-        let mut distinct = Vec::<&Phrase>::new();
-        for phrase in self.phrases.iter().take(self.window) {
-            let counts = if is_plain {
-                phrase.is_filler()
-            } else {
-                phrase.recurs
-            };
-            if counts && distinct.iter().all(|it| it.hash != phrase.hash) {
-                distinct.push(phrase);
-            }
-        }
-        distinct.reverse();
+        let counts = |it: &Phrase| if is_plain { it.is_filler() } else { it.recurs };
+        let window = self.phrases.iter().take(self.window).rev();
+        let mut distinct = Vec::with_capacity(self.window);
+        distinct.extend(window.filter(|it| !it.has_later_copy && counts(it)));
         let is_shuffled =
             PHRASES_PER_REORDERED * self.count(|it| it.is_reordered) >= self.recurring;
         let patience = if is_plain {

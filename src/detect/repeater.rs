@@ -11,6 +11,7 @@ use super::Loop;
 use super::bag::Bags;
 use super::history::Recent;
 use super::layout::Style;
+use super::sightings::Sightings;
 use super::units::{Makeup, character, class, fingerprint, trim, values};
 use crate::options::RepeaterOptions;
 
@@ -36,6 +37,8 @@ struct Line {
     print: Option<u64>,
     /// How many lines back its latest copy is, if that is in the window.
     copy_age: Option<usize>,
+    /// Which copy it is, from 1. The first ones may have left the window.
+    copy: usize,
 }
 
 pub struct Repeater {
@@ -44,10 +47,9 @@ pub struct Repeater {
     is_alone: bool,
     /// Newest first.
     lines: VecDeque<Line>,
-    /// How many fingerprints in the window end in each byte: most lines need no search.
-    endings: [u16; 256],
+    sightings: Sightings,
     /// How many lines in a row are like the one before them, and the first of them. It leaves out the newest
-    /// `uncompared` lines, since likeness matters only once a line recurs.
+    /// `uncompared` lines, which are compared only if a loop depends on it.
     alike: usize,
     uncompared: usize,
     bags: Bags,
@@ -59,7 +61,7 @@ impl Repeater {
             options,
             is_alone,
             lines: VecDeque::new(),
-            endings: [0; 256],
+            sightings: Sightings::new(options.window_size - 1),
             alike: 0,
             uncompared: 0,
             bags: Bags::default(),
@@ -82,16 +84,19 @@ impl Repeater {
         self.add(start..recent.now(), style, print);
         self.uncompared += 1;
 
-        let recurs = self.lines[0].copy_age.is_some();
-        if !(recurs || self.is_alone) {
-            return None;
+        if self.is_alone {
+            self.compare_lines(recent);
         }
-        self.compare_lines(recent);
-        let most_copies = usize::from(self.endings[print? as usize % 256]);
-        if !(recurs || self.alike > 1) || self.alike.max(most_copies) < self.options.threshold {
+        let copy = self.lines[0].copy;
+        let most_alike = self.alike + self.uncompared;
+        let is_suspect = copy > 1 || self.is_alone && self.alike > 1;
+        if !is_suspect || most_alike.max(copy) < self.options.threshold {
             return None;
         }
         let needed = self.options.threshold * line_evidence(self.bags.content(text), style)?;
+        if most_alike >= needed {
+            self.compare_lines(recent);
+        }
         let kept = self
             .in_a_row(needed, recent)
             .or_else(|| self.interleaved(needed, recent))?;
@@ -100,21 +105,15 @@ impl Repeater {
     }
 
     fn add(&mut self, place: Range<usize>, style: Style, print: Option<u64>) {
-        if self.lines.len() == self.options.window_size
-            && let Some(gone) = self.lines.pop_back().and_then(|line| line.print)
-        {
-            self.endings[gone as usize % 256] -= 1;
-        }
-        let copy_age = print.and_then(|it| {
-            let ending = &mut self.endings[it as usize % 256];
-            *ending += 1;
-            (*ending > 1).then(|| self.lines.iter().position(|line| line.print == print))?
-        });
+        let copy_age = self.sightings.add(print);
+        let copy = 1 + copy_age.map_or(0, |age| self.lines[age - 1].copy);
+        self.lines.truncate(self.options.window_size - 1);
         self.lines.push_front(Line {
             place,
             style,
             print,
-            copy_age: copy_age.map(|age| age + 1),
+            copy_age,
+            copy,
         });
     }
 
@@ -170,6 +169,9 @@ impl Repeater {
     fn interleaved(&self, needed: usize, recent: Recent) -> Option<usize> {
         let (mut copies, mut oldest) = (1, 0);
         let needed = needed + INTERLEAVED * self.options.threshold;
+        if self.lines[0].copy < needed {
+            return None;
+        }
         while copies < needed {
             oldest += self.lines.get(oldest)?.copy_age?;
             copies += 1;

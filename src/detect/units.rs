@@ -40,6 +40,17 @@ static CLASSES: [u8; 1 << 16] = {
     classes
 };
 
+/// [`marks`] reads every unit of the text, and saves a third of its work with a table of its own.
+static IS_MARK: [bool; 1 << 16] = {
+    let mut is_mark = [false; 1 << 16];
+    let mut unit = 0;
+    while unit < is_mark.len() {
+        is_mark[unit] = CLASSES[unit] & MARK != 0;
+        unit += 1;
+    }
+    is_mark
+};
+
 const fn classify(character: char) -> u8 {
     match character {
         '\n' => MARK | SPACE,
@@ -67,8 +78,11 @@ pub fn class(unit: u16) -> Class {
 /// One bit for each of up to 32 units, set for a mark. The first unit has the lowest bit.
 #[inline]
 pub fn marks(units: &[u16]) -> u32 {
-    let add = |marks: u32, &unit: &u16| 2 * marks + u32::from(class(unit).is_mark());
+    let add = |marks: u32, &unit: &u16| 2 * marks + u32::from(IS_MARK[usize::from(unit)]);
     // With a fixed length the loop is unrolled.
+    if let Ok(all) = <&[u16; 32]>::try_from(units) {
+        return all.iter().rev().fold(0, add);
+    }
     let (eights, rest) = units.as_chunks::<8>();
     let last = rest.iter().rev().fold(0, add);
     eights
@@ -193,7 +207,7 @@ pub fn joins_words(unit: u16) -> bool {
 pub fn has_clause(text: &[u16]) -> bool {
     const CLAUSE_UNITS: usize = 28;
     text.split(|&unit| !class(unit).is_plain())
-        .any(|run| trim(run).len() >= CLAUSE_UNITS)
+        .any(|run| run.len() >= CLAUSE_UNITS && trim(run).len() >= CLAUSE_UNITS)
 }
 
 /// The numbers and one-letter names in the text, as in "move disk 3 from A to C", one unit at a time.
