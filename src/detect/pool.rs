@@ -9,6 +9,7 @@
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
+use std::collections::vec_deque::Iter;
 
 use super::Loop;
 use super::history::Recent;
@@ -204,24 +205,28 @@ impl Pool {
         Some(earlier.unwrap_or(phrase).hash)
     }
 
+    /// The phrases in the window, newest first.
+    fn in_window(&self) -> Iter<'_, Phrase> {
+        self.phrases.range(..self.window.min(self.phrases.len()))
+    }
+
     fn count(&self, test: impl Fn(&Phrase) -> bool) -> usize {
-        self.phrases
-            .iter()
-            .take(self.window)
-            .filter(|it| test(it))
-            .count()
+        self.in_window().filter(|it| test(it)).count()
     }
 
     #[cold]
     fn judge(&mut self, recent: Recent) -> Option<Box<Loop>> {
         let is_plain = self.filler >= self.min_filler;
-        // One of each kind of phrase, in the order of the text.
-        let counts = |it: &Phrase| if is_plain { it.is_filler() } else { it.recurs };
-        let window = self.phrases.iter().take(self.window).rev();
-        let mut distinct = Vec::with_capacity(self.window);
-        distinct.extend(window.filter(|it| !it.has_later_copy && counts(it)));
         let is_shuffled =
             PHRASES_PER_REORDERED * self.count(|it| it.is_reordered) >= self.recurring;
+        if is_plain && self.has_labels(is_shuffled, recent) {
+            self.pool_since = None;
+            return None;
+        }
+        // One of each kind of phrase, in the order of the text.
+        let counts = |it: &Phrase| if is_plain { it.is_filler() } else { it.recurs };
+        let window = self.phrases.range(..self.in_window().len()).rev();
+        let distinct = Vec::from_iter(window.filter(|it| !it.has_later_copy && counts(it)));
         let patience = if is_plain {
             self.plain_pool(&distinct, is_shuffled, recent)
         } else {
@@ -247,6 +252,19 @@ impl Pool {
         })
     }
 
+    /// The phrases that stand among the filler. The oldest of the window may be the healthy text before the pool.
+    fn others(&self) -> impl Iterator<Item = &Phrase> {
+        let oldest = self.in_window().rposition(Phrase::is_filler).unwrap_or(0);
+        self.phrases.range(..oldest).filter(|it| !it.is_filler())
+    }
+
+    fn has_labels(&self, is_shuffled: bool, recent: Recent) -> bool {
+        let labels = self
+            .others()
+            .filter(|it| !is_shuffled || !it.is_sentence(recent));
+        PHRASES_PER_LABEL * labels.count() >= self.window
+    }
+
     fn plain_pool(
         &self,
         distinct: &[&Phrase],
@@ -269,18 +287,10 @@ impl Pool {
         if !is_pool {
             return None;
         }
-        // The oldest phrases of the window may be the healthy text before the pool.
-        let age = self
-            .phrases
-            .iter()
-            .take(self.window)
-            .rposition(Phrase::is_filler)?;
-        let others = || self.phrases.range(..age).filter(|it| !it.is_filler());
         if !most(&|it| it.is_sentence(recent) && count_values(it.text(recent)) == 0) {
-            return (others().count() == 0).then(|| self.patient());
+            return (self.others().count() == 0).then(|| self.patient());
         }
-        let labels = others().filter(|it| !is_shuffled || !it.is_sentence(recent));
-        (PHRASES_PER_LABEL * labels.count() < self.window).then_some(Patience::Phrases(0))
+        Some(Patience::Phrases(0))
     }
 
     /// Judges a window whose phrases recur only if their numbers are ignored.

@@ -51,8 +51,9 @@ impl Selection {
 #[derive(Default)]
 pub struct Rules {
     exact: Option<(Grams, Cycle)>,
-    inexact: Option<Inexact>,
-    repeater: Option<Repeater>,
+    // These hold tables, which would be copied each time that a new block is moved.
+    inexact: Option<Box<Inexact>>,
+    repeater: Option<Box<Repeater>>,
 }
 
 struct Inexact {
@@ -80,19 +81,21 @@ impl Rules {
             exact: detector
                 .enabled
                 .then(|| (Grams::default(), Cycle::new(detector.cycle_min_chars))),
-            inexact: (detector.enabled && !cycles_only).then(|| Inexact {
-                pool: Pool::new(&detector, kind, evidence, start),
-                counter: Counter::new(evidence, kind, start),
-                drift: Drift::new(evidence.base, kind, start),
-                growth: Growth::new(evidence.base),
-                fill: Fill::new(evidence.base, start),
-                salad: Salad::new(evidence.base, start),
-                lull: Lull::narrow(),
-                backstop: Backstop::new(evidence.runaway),
+            inexact: (detector.enabled && !cycles_only).then(|| {
+                Box::new(Inexact {
+                    pool: Pool::new(&detector, kind, evidence, start),
+                    counter: Counter::new(evidence, kind, start),
+                    drift: Drift::new(evidence.base, kind, start),
+                    growth: Growth::new(evidence.base),
+                    fill: Fill::new(evidence.base, start),
+                    salad: Salad::new(evidence.base, start),
+                    lull: Lull::narrow(),
+                    backstop: Backstop::new(evidence.runaway),
+                })
             }),
             repeater: repeater
                 .enabled
-                .then(|| Repeater::new(repeater, !detector.enabled)),
+                .then(|| Box::new(Repeater::new(repeater, !detector.enabled))),
         }
     }
 

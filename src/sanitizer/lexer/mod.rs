@@ -16,7 +16,7 @@ use dialects::{BARE_NAMES, BRACKETED, HEADED, NAMES, NAMESPACE, guess_role, is_n
 
 use super::cursor::Cursor;
 use super::tag::{Ending, Form, Role, Tag};
-use super::units::{NEWLINE, SPACE, WIDE_BAR, equals, is_bar, is_space, is_wide_bar, trim};
+use super::units::{NEWLINE, SPACE, WIDE_BAR, ascii, equals, is_bar, is_space, is_wide_bar, trim};
 
 /// The longest tag. Tool names have at most 128 characters.
 pub const MAX_TAG: usize = 512;
@@ -235,9 +235,11 @@ impl Lexer<'_> {
     }
 
     fn keyword(&mut self, table: &[(&str, Role)]) -> Option<Role> {
+        // The first letter rules out most names.
+        let first = ascii(self.cursor.peek()?);
         table
             .iter()
-            .find(|(name, _)| self.cursor.eat(name))
+            .find(|(name, _)| name.as_bytes()[0] == first && self.cursor.eat(name))
             .map(|&(_, role)| role)
     }
 
