@@ -6,7 +6,7 @@ const OPEN: u16 = b'<' as u16;
 const CLOSE: u16 = b'>' as u16;
 const BINS: usize = 128;
 
-/// Room to work in, which is kept from line to line.
+/// Room for the contents of two lines, which is kept from line to line.
 #[derive(Default)]
 pub struct Bags {
     one: Vec<u16>,

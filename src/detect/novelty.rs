@@ -24,7 +24,7 @@ pub fn new_grams(text: &[u16], window: usize, is_code: bool) -> Vec<usize> {
 }
 
 fn new_by(text: &[u16], window: usize, roll: impl Fn(u64, u16) -> u64) -> Vec<usize> {
-    let mut seen = Seen([0; _]);
+    let mut seen = Seen(vec![0; 1 << WORD_BITS]);
     // Any byte is an index into these, which spares a bounds check.
     let (mut hashes, mut places) = ([0; 256], [0; 256]);
     let (mut ends, mut hash) = (Vec::new(), 0);
@@ -48,8 +48,8 @@ fn new_by(text: &[u16], window: usize, roll: impl Fn(u64, u16) -> u64) -> Vec<us
     ends
 }
 
-/// A Bloom filter. With a full history of text that never repeats, it takes about one new gram in 1,000 for an old one.
-struct Seen([u64; 1 << WORD_BITS]);
+/// A Bloom filter. At worst, with a full history that never repeats, it takes one new gram in 300 for an old one.
+struct Seen(Vec<u64>);
 
 impl Seen {
     /// Returns whether the hash is new.

@@ -71,6 +71,7 @@ struct Phrase {
     has_later_copy: bool,
     /// It follows another phrase than it did the last time.
     is_reordered: bool,
+    /// Worked out when first asked, since a phrase is judged many times.
     is_said: OnceCell<bool>,
 }
 
@@ -226,7 +227,8 @@ impl Pool {
         // One of each kind of phrase, in the order of the text.
         let counts = |it: &Phrase| if is_plain { it.is_filler() } else { it.recurs };
         let window = self.phrases.range(..self.in_window().len()).rev();
-        let distinct = Vec::from_iter(window.filter(|it| !it.has_later_copy && counts(it)));
+        let mut distinct = Vec::with_capacity(self.window);
+        distinct.extend(window.filter(|it| !it.has_later_copy && counts(it)));
         let patience = if is_plain {
             self.plain_pool(&distinct, is_shuffled, recent)
         } else {
