@@ -57,7 +57,7 @@ export async function assertPluginWorks(t, home, { run = runHeadless, meanwhile 
   t.after(() => model.close())
   const { code, stdout, stderr } = await run(home, 'Change the port.', { model })
   assert.equal(code, 0, stderr)
-  assert.equal(stdout.trim(), ANSWER)
+  assert.equal(stdout.trim(), `${TRIMMED}\n${ANSWER}`)
   assert.equal(await model.requests[0].closedEarly, true)
   const stored = textOf(model.requests[1].body.messages.findLast(({ role }) => role === 'assistant'))
   assert.ok(stored.startsWith(TRIMMED.trim()) && !stored.includes(REFRAIN + REFRAIN.trim()), stored)
