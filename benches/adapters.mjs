@@ -8,6 +8,7 @@ import Anthropic from '@anthropic-ai/sdk'
 import { streamText, wrapLanguageModel } from 'ai'
 import OpenAI from 'openai'
 import { guardFetch, guardMiddleware, guardStream } from '../index.js'
+import { noteTarget } from './targets.mjs'
 import { healthyText, toDeltas } from './texts.mjs'
 import { median, printTable } from './timing.mjs'
 
@@ -130,7 +131,9 @@ for (const { size, chunks, pairs } of groups) {
       for (const [side, open] of pair.entries()) times[side].push(await time(open, size, chunks))
     }
     const [passThrough, guarded] = times.map((all) => median(all.slice(WARM_UP_ROUNDS)))
-    rows.push({ job, chunks: size, passThrough, guarded, 'more, %': 100 * (guarded / passThrough - 1) })
+    const more = 100 * (guarded / passThrough - 1)
+    rows.push({ job, chunks: size, passThrough, guarded, 'more, %': more })
+    if (job.endsWith('burst')) noteTarget(job, more, { atMost: 10, unit: '% more CPU' })
   }
 }
 provider.kill()

@@ -26,7 +26,7 @@ test('a leaked call is hidden and parsed, however the text is split', () => {
       shown: '写入文件 📝\n\n',
       held: 0,
       leak: 'invoke-block',
-      calls: [{ name: 'write', arguments: JSON.stringify({ content: value }).replace('\\r', '\\u000d') }],
+      calls: [{ name: 'write', arguments: JSON.stringify({ content: value }) }],
       removed: call(value),
       recoverable: true,
     })
