@@ -99,10 +99,10 @@ for (const { name, api, isStreamed, ask } of ROUTES) {
       assert.match(requests[1].raw, /effort":"low"/)
     })
 
-    test('by default, a request keeps its temperature after a loop', async (t) => {
+    test('by default, only a cold request is made warmer after a loop', async (t) => {
       const retriedAt = async (temperature) =>
         (await run(t, [LOOPS, ANSWER], {}, { temperature })).requests[1].body.temperature
-      assert.deepEqual([await retriedAt(0), await retriedAt(1), await retriedAt(undefined)], [0, 1, undefined])
+      assert.deepEqual([await retriedAt(0), await retriedAt(1), await retriedAt(undefined)], [0.7, 1, undefined])
     })
 
     test('the model is told why its call was refused, and may insist on it', async (t) => {

@@ -7,6 +7,8 @@ const { requestIn } = require('./request.js')
 /** @import { Exchange } from '../adapters/exchange.js' */
 /** @import { ModelRequest } from './request.js' */
 
+/** A request that was colder than this is repeated at this temperature after a loop. `docs/fetch.md` has the trial. */
+const MIN_RETRY_TEMPERATURE = 0.7
 /** How providers answer a request whose reasoning or sampling they do not accept. */
 const REJECTIONS = [400, 404, 422]
 /** These describe the caller's body, and not ours. */
@@ -113,7 +115,8 @@ class Provider {
       body = this.api.followUp(body, this.#isStrict ? pieces.filter(({ kind }) => kind === 'text') : pieces, notice)
     }
     if (!isRetuned || this.#isStrict) return body
-    const { temperature = body.temperature, effort } = this.#retry
+    const isCold = typeof body.temperature === 'number' && body.temperature < MIN_RETRY_TEMPERATURE
+    const { temperature = isCold ? MIN_RETRY_TEMPERATURE : body.temperature, effort } = this.#retry
     return { ...(effort ? this.api.withEffort(body, effort) : body), temperature }
   }
 
