@@ -35,8 +35,9 @@ export function installTools() {
   // Windows spells it `Path`, and a second spelling beside it would be ignored.
   const key = Object.keys(process.env).find((name) => name.toUpperCase() === 'PATH')
   const path = [dirname(node), join(runtime, 'node_modules', '.bin'), process.env[key]].join(delimiter)
+  // The host gets a user's environment. Under `CI`, pnpm would reinstall a copied profile before each `exec`.
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(DSH_|DEEPSEEK_|NODE_TEST_|npm_command$)/.test(name),
+    ([name]) => !/^(DSH_|DEEPSEEK_|NODE_TEST_|(npm_command|CI)$)/.test(name),
   )
   tools = { node, env: { ...Object.fromEntries(inherited), [key]: path } }
   return tools
