@@ -1,4 +1,5 @@
 // Checks each step and hands it to the native side. `session-guard.d.ts` documents the class.
+const { isObject } = require('./adapters/json.js')
 const { toJson } = require('./core/options.js')
 const { native } = require('./native.js')
 
@@ -10,9 +11,6 @@ function wrongType(field, expected, value) {
   const given = value === null ? 'null' : Array.isArray(value) ? 'an array' : typeof value
   return new TypeError(`${field} must be ${expected}, not ${given}`)
 }
-
-/** @param {unknown} value */
-const isObject = (value) => typeof value === 'object' && value !== null && !Array.isArray(value)
 
 /** @type {(call: StepCall, index: number) => StepCall} */
 function checkCall(call, index) {

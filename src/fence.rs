@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-const NEWLINE: u16 = b'\n' as u16;
+use crate::units::NEWLINE;
+
 const RETURN: u16 = b'\r' as u16;
 const SPACE: u16 = b' ' as u16;
 const BACKTICK: u16 = b'`' as u16;

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::Call;
 use super::words::{is_space, tail, trim};
+use crate::units::start;
 
 pub const SAMPLE_UNITS: usize = 200;
 const LISTED_CALLS: usize = 4;
@@ -62,12 +63,9 @@ fn shorten(text: &[u16], units: usize) -> Vec<u16> {
     if text.len() <= units {
         return text.to_vec();
     }
-    let (mut start, mut end) = (&text[..units / 2], tail(text, (units - 1) / 2));
-    if let [whole @ .., 0xd800..0xdc00] = start {
-        start = whole;
-    }
+    let (head, mut end) = (start(text, units / 2), tail(text, (units - 1) / 2));
     if let [0xdc00..0xe000, whole @ ..] = end {
         end = whole;
     }
-    [start, end].join(&ELLIPSIS)
+    [head, end].join(&ELLIPSIS)
 }
