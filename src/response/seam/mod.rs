@@ -68,9 +68,14 @@ impl Interrupted {
                 while drop_last(&|last| units::find(repeated, last).is_some()).is_some() {}
             }
         }
+        let is_mid_text = matches!(by, Interruption::TokenLimit);
+        // If only the line that opens a fence is left, saying that again is no sign of starting over.
+        if is_mid_text && !body.contains(&NEWLINE) && fence::Run::opened_by(body).is_some() {
+            body = said;
+        }
         Self {
             body: body.len(),
-            is_mid_text: matches!(by, Interruption::TokenLimit),
+            is_mid_text,
             needs_line_break: matches!(by, Interruption::Loop { streamed, .. } if !streamed.ends_with(&[NEWLINE])),
             text,
         }

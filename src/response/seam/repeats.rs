@@ -3,6 +3,7 @@
 use ahash::{AHashMap, AHashSet};
 
 use super::Interrupted;
+use crate::fence::Run;
 use crate::units::{self, NEWLINE};
 
 /// A repeat is looked for by this much of the next text's start.
@@ -128,14 +129,16 @@ fn repeat(
     Ok(end.map(|end| Repeat { end, is_to_the_end }))
 }
 
-/// Of the sentences that the answer's body holds only once, the length of those that `next` has too, and of all.
-/// Sentences that recur are left out, because the next of forty form letters shares them without starting over.
+/// How much of the answer's body `next` says again, and how much there is to say again, in units of whole sentences.
+///
+/// Only sentences that the body holds once count, and no fence line does: the next of forty form letters shares the
+/// others, and code that goes on opens its fence again, without starting over.
 pub fn restated(earlier: &Interrupted, next: &[u16]) -> (usize, usize) {
     let mut counts = AHashMap::<&[u16], usize>::new();
     for sentence in units::sentences(&earlier.text[..earlier.body]) {
         *counts.entry(sentence).or_default() += 1;
     }
-    counts.retain(|_, count| *count == 1);
+    counts.retain(|sentence, count| *count == 1 && Run::opened_by(sentence).is_none());
     let again = AHashSet::from_iter(units::sentences(next));
     let restated = counts.keys().filter(|sentence| again.contains(**sentence));
     (

@@ -182,6 +182,20 @@ fn an_open_fence_stays_one_fence() {
 }
 
 #[test]
+fn a_fence_that_is_opened_again_is_no_fresh_start() {
+    for (first, rest) in [
+        (r#"{"port":8080,"hosts":["north","sou"#, r#"th","west"]}"#),
+        ("#..#\n#.##\n#..#\n#.##\n#..#\n#.##\n", "####\n#..#\n####"),
+    ] {
+        for intro in ["", "好的：\n"] {
+            let opening = format!("{intro}```json\n{first}");
+            let next = format!("```json\n{rest}\n```\nThat is the whole file, as asked.");
+            check(&opening, "limit", &next, &(opening.clone() + &next[8..]));
+        }
+    }
+}
+
+#[test]
 fn a_fence_is_closed_before_something_else() {
     let first = "```js\nconst port = 8080\n";
     for next in [
