@@ -4,8 +4,19 @@ use std::ops::Range;
 
 pub const NEWLINE: u16 = b'\n' as u16;
 
+/// The length of the longest `sample`: the excerpt that shows what repeated, in any finding or incident.
+pub const MAX_SAMPLE_UNITS: usize = 200;
+
 pub fn of(text: &str) -> Vec<u16> {
     text.encode_utf16().collect()
+}
+
+/// Each lone surrogate becomes U+FFFD. Much faster than `String::from_utf16_lossy`.
+pub fn to_utf8(text: &[u16]) -> Vec<u8> {
+    let mut bytes = vec![0; 3 * text.len()];
+    let length = encoding_rs::mem::convert_utf16_to_utf8(text, &mut bytes);
+    bytes.truncate(length);
+    bytes
 }
 
 /// Whether JavaScript's `trim` takes this unit off.
@@ -41,6 +52,14 @@ pub fn start(text: &[u16], length: usize) -> &[u16] {
         Some([whole @ .., 0xd800..0xdc00]) => whole,
         start => start.unwrap_or(text),
     }
+}
+
+/// The start of `text` as a sample: at most [`MAX_SAMPLE_UNITS`], without half a character at either end.
+pub fn sample(mut text: &[u16]) -> Vec<u16> {
+    if let [0xdc00..0xe000, whole @ ..] = text {
+        text = whole;
+    }
+    start(text, text.len().min(MAX_SAMPLE_UNITS)).to_vec()
 }
 
 /// Where `needle` first stands in `text`.

@@ -273,3 +273,27 @@ for (const way of ['carries on', 'starts over']) {
     assert.equal(agent.messages.at(-1).content[0].text, whole)
   })
 }
+
+const writing = (args) => [...callBlock(0, 'write', JSON.stringify(args)), finish('tool-calls')]
+const zeros = (size, comma = ', ') => `[${Array(size).fill(0).join(comma)}],\n`.repeat(size)
+const MATRIX = writing({ path: 'zeros.js', content: zeros(50) })
+
+// Each row: the call that follows the refusal of MATRIX, and what becomes of it.
+const RETRIES = {
+  'the same call runs': [MATRIX, /^ran$/],
+  'the same rows in other words run': [writing({ content: `// Zeros\n${zeros(70, ',')}`, path: 'm.js' }), /^ran$/],
+  'another loop is refused': [writing({ path: 'zeros.js', content: REFRAIN.repeat(600) }), /send the call again/],
+  'the same rows before leaked closers are refused': [
+    writing({ path: 'zeros.js', content: zeros(50) + CLOSERS }),
+    /closing tags/,
+  ],
+  'the same rows for 120,000 characters are refused': [writing({ path: 'zeros.js', content: zeros(200) }), /in parts/],
+}
+for (const [name, [retry, result]] of Object.entries(RETRIES)) {
+  test(`after a matrix of zeros was refused, ${name}`, async (t) => {
+    const agent = (await startHost(t)).createAgent([MATRIX, retry, ANSWER])
+    assert.equal(await agent.run(), 'completed')
+    assert.match(agent.results[0], /did not run/)
+    assert.match(agent.results[1], result)
+  })
+}

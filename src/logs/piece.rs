@@ -100,7 +100,7 @@ impl Piece<'_> {
         let fault = arguments::examine(&call.arguments.units())?;
         let mut faulty = self.looping_call(call, fault.rule, &fault.sample);
         faulty.finding.cut = fault.at;
-        if fault.rule.ends_with(":closers") {
+        if fault.is_leak() {
             faulty.finding.r#type = Fault::Leak;
         }
         Some(faulty)

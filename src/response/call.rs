@@ -1,18 +1,21 @@
 //! A tool call of a response, and whether it may run.
+//!
+//! Wanted repetition, such as a matrix of zeros, looks like a loop until it ends. So a call with a fault is refused
+//! once, and if the model's next call has the same fault, that fault is forgiven.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use serde::de::IgnoredAny;
 
 use super::Setup;
-use super::arguments::{ArgumentWatch, Fault};
+use super::arguments::{self, ArgumentWatch, Fault};
 use crate::units;
 
-/// How far a call that was refused once, and has come again, may run past its fault. That is room for a long file of
-/// wanted repetition, and a tenth of what a provider lets a runaway use.
-const MAX_INSISTED_UNITS: usize = 100_000;
+/// How far a call may run past a forgiven fault. That is room for a long file of wanted repetition, and a tenth of what
+/// a provider lets a runaway use.
+const MAX_FORGIVEN_UNITS: usize = 100_000;
 
-/// Recognises a call, or its start, when it comes again.
+/// Recognises a call, or its fault, when it comes again.
 pub type Fingerprint = u64;
 
 #[derive(Default)]
@@ -22,14 +25,16 @@ pub struct Call {
     pub arguments: Vec<u16>,
     /// Why the arguments must not be used.
     pub fault: Option<Box<Fault>>,
+    /// `fault` had been forgiven, but the call then ran on for too long.
+    pub is_overlong: bool,
     /// An earlier call of the response is the same.
     pub is_copy: bool,
     /// It began after a copy, so it is kept from the reader until the response ends.
     pub is_held: bool,
     watch: Option<ArgumentWatch>,
-    /// A fault that is forgiven if the call ends in time, because the model has insisted on it.
+    /// A fault that an earlier call was refused for. It is ignored if this call ends in time.
     forgiven: Option<Box<Fault>>,
-    /// As last checked.
+    /// What `check_whole` last found. Each delta sets it back to `Broken`.
     pub json: Json,
 }
 
@@ -39,7 +44,7 @@ pub enum Json {
     /// Cut off, or past repair.
     #[default]
     Broken,
-    /// All but for raw line breaks and stray backslashes in its strings, which some hosts mend.
+    /// Valid except for raw line breaks and stray backslashes in its strings, which some hosts repair.
     Mendable,
     Valid,
 }
@@ -53,15 +58,15 @@ impl Call {
         }
     }
 
-    /// Returns true for the delta that shows a fault.
+    /// Returns true for the delta that sets `fault`.
     #[inline]
     pub fn push(&mut self, delta: &[u16], setup: &Setup) -> bool {
         self.arguments.extend_from_slice(delta);
         self.json = Json::Broken;
         match self.watch.as_mut().map(|watch| watch.push(delta)) {
             Some(None) => false,
-            Some(Some(fault)) => self.meet(fault, setup),
-            None => self.runs_out_of_patience(),
+            Some(Some(fault)) => self.refuse_or_forgive(fault, setup),
+            None => self.refuse_if_overlong(),
         }
     }
 
@@ -70,26 +75,27 @@ impl Call {
         self.watch.as_ref().map_or(0, ArgumentWatch::quiet_units)
     }
 
+    /// Returns whether the call is refused.
     #[cold]
-    fn meet(&mut self, fault: Box<Fault>, setup: &Setup) -> bool {
+    fn refuse_or_forgive(&mut self, fault: Box<Fault>, setup: &Setup) -> bool {
         self.watch = None;
-        if setup.refused.contains(&self.fingerprint_to(fault.at)) {
+        if setup.refused.contains(&self.fingerprint_of(&fault)) {
             self.forgiven = Some(fault);
-            return self.runs_out_of_patience();
+            return self.refuse_if_overlong();
         }
         self.fault = Some(fault);
         true
     }
 
-    fn runs_out_of_patience(&mut self) -> bool {
+    fn refuse_if_overlong(&mut self) -> bool {
         let length = self.arguments.len();
         let Some(fault) = self
             .forgiven
-            .take_if(|it| length > it.at + MAX_INSISTED_UNITS)
+            .take_if(|it| length > it.at + MAX_FORGIVEN_UNITS)
         else {
             return false;
         };
-        self.fault = Some(fault);
+        (self.fault, self.is_overlong) = (Some(fault), true);
         true
     }
 
@@ -102,7 +108,13 @@ impl Call {
             self.push(more, setup);
         }
         if let Some(fault) = self.watch.take().and_then(|mut watch| watch.finish()) {
-            self.meet(fault, setup);
+            self.refuse_or_forgive(fault, setup);
+        }
+        // The watch ended at the forgiven loop, and what came after that may still end in leaked closers.
+        if self.forgiven.take().is_some_and(|fault| !fault.is_leak())
+            && let Some(leak) = arguments::find_leak(&self.arguments)
+        {
+            self.refuse_or_forgive(leak, setup);
         }
         self.check_whole();
     }
@@ -116,25 +128,29 @@ impl Call {
     }
 
     pub fn fingerprint(&self) -> Fingerprint {
-        self.fingerprint_to(self.arguments.len())
+        self.hash_with_name(&self.arguments)
     }
 
-    /// Of the call up to its fault, which is all that is known of one that was aborted.
-    pub fn fingerprint_of_fault(&self) -> Option<Fingerprint> {
-        Some(self.fingerprint_to(self.fault.as_ref()?.at))
+    /// What a later call must share with this one to have its fault forgiven.
+    ///
+    /// For a loop that is only the tool and what repeats: the refused arguments are not in the history, so the model
+    /// writes them anew, and seldom to the letter. For leaked closers it is the whole call up to them, because a
+    /// provider that leaks them once will leak them into other calls too.
+    pub fn fingerprint_of(&self, fault: &Fault) -> Fingerprint {
+        match fault.is_leak() {
+            true => self.hash_with_name(&self.arguments[..fault.at.min(self.arguments.len())]),
+            false => self.hash_with_name((fault.rule, &fault.alphabet)),
+        }
     }
 
-    fn fingerprint_to(&self, end: usize) -> Fingerprint {
-        let start = &self.arguments[..end.min(self.arguments.len())];
-        BuildHasherDefault::<DefaultHasher>::default().hash_one((&self.name, start))
+    fn hash_with_name(&self, value: impl Hash) -> Fingerprint {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one((&self.name, value))
     }
 }
 
 impl Json {
     fn of(arguments: &[u16]) -> Self {
-        let mut bytes = vec![0; 3 * arguments.len()];
-        let length = encoding_rs::mem::convert_utf16_to_utf8(arguments, &mut bytes);
-        bytes.truncate(length);
+        let mut bytes = units::to_utf8(arguments);
         let parses = |json: &[u8]| {
             json.trim_ascii_start().starts_with(b"{")
                 && serde_json::from_slice::<IgnoredAny>(json).is_ok()

@@ -38,7 +38,7 @@ pub struct Setup {
     pub acts: bool,
     pub examines_calls: bool,
     pub moves_thinking: bool,
-    /// The calls that were refused since the user last spoke.
+    /// The faults that calls were refused for since the user last spoke, as [`Call::fingerprint_of`] gives them.
     pub refused: Vec<Fingerprint>,
     /// An interrupted answer that the reader has been streamed, and that this response's deltas must carry on.
     pub streamed: Option<Rc<Interrupted>>,

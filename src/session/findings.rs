@@ -34,6 +34,8 @@ pub enum Unfinished {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Refusal {
     Runaway,
+    /// A runaway that came again, and ran past the length that is allowed then.
+    Overlong,
     Closers,
     NotJson,
     /// The response ended in the middle of it.
@@ -92,7 +94,9 @@ impl<'a> Findings<'a> {
     fn read_calls(&mut self, outcome: &Outcome, policy: &Policy) {
         for call in outcome.calls() {
             let (rule, cause) = match (Refusal::of(call, outcome, policy), &call.fault) {
-                (Some(Refusal::Runaway), Some(fault)) => (fault.rule, Cause::LoopingCall),
+                (Some(Refusal::Runaway | Refusal::Overlong), Some(fault)) => {
+                    (fault.rule, Cause::LoopingCall)
+                }
                 (Some(Refusal::Closers), Some(fault)) => (fault.rule, Cause::DamagedCall),
                 (Some(Refusal::NotJson), _) => ("call-not-json", Cause::DamagedCall),
                 _ => continue,
@@ -105,7 +109,7 @@ impl<'a> Findings<'a> {
         if outcome.is_flood {
             let copies = Vec::from_iter(outcome.calls().filter(|call| call.is_copy).map(spelled));
             let incident = self.add("call-flood", Action::Refused, true, policy);
-            incident.sample = copies.first().map(|copy| units::start(copy, 200).to_vec());
+            incident.sample = copies.first().map(|copy| units::sample(copy));
             incident.removed = copies.join(&units::NEWLINE);
             self.blame(Cause::LoopingCall);
         }
@@ -177,7 +181,8 @@ impl Refusal {
         let has_arguments = !units::is_blank(&call.arguments);
         let is_broken = call.json == Json::Broken;
         match (&call.fault, outcome.ending) {
-            (Some(fault), _) if fault.rule == "arguments:closers" => Some(Self::Closers),
+            (Some(fault), _) if fault.is_leak() => Some(Self::Closers),
+            (Some(_), _) if call.is_overlong => Some(Self::Overlong),
             (Some(_), _) => Some(Self::Runaway),
             _ if outcome.is_flood && call.is_copy => Some(Self::Copy),
             (_, Ending::Cut | Ending::TokenLimit) if is_broken => Some(Self::Half),

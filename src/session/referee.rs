@@ -89,12 +89,10 @@ impl Session {
     }
 
     fn after_fault(&mut self, cause: Cause, case: &Case, verdict: &mut Verdict) -> Ruling {
-        for fingerprint in case
-            .outcome
-            .calls()
-            .filter_map(|call| call.fingerprint_of_fault())
-        {
-            remember(&mut self.since_user.refused, fingerprint);
+        for call in case.outcome.calls() {
+            if let Some(fault) = &call.fault {
+                remember(&mut self.since_user.refused, call.fingerprint_of(fault));
+            }
         }
         let ruling = match cause {
             Cause::Loop(block) => self.after_loop(block, case),

@@ -163,8 +163,13 @@ pub fn refusal(why: Refusal, language: Language) -> String {
     let reason = match why {
         Refusal::Runaway => language.pick(
             "its arguments began to repeat without end. Write them again without the repetition, or generate \
-             repetitive content with a script. If you meant exactly this, send the same call again.",
-            "它的参数陷入了无休止的重复。请去掉重复后重写，或用脚本生成重复的内容。如果确实是有意的，请原样再发一次。",
+             repetitive content with a script. If the repetition is intended, send the call again.",
+            "它的参数陷入了无休止的重复。请去掉重复后重写，或用脚本生成重复的内容。如果重复确实是有意的，请再发一次。",
+        ),
+        Refusal::Overlong => language.pick(
+            "its arguments repeat for longer than one call may, even if that is intended. Generate the content with \
+             a script, or write it in parts.",
+            "它的参数重复得太长，即使是有意的，也超出了单次调用的上限。请用脚本生成这些内容，或分段写入。",
         ),
         Refusal::Closers => language.pick(
             "a value ended in stray closing tags of the call itself. Send it again without them. If they belong to \

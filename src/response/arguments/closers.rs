@@ -3,8 +3,8 @@
 //! The sanitizer knows the tags, and that those of a whole call in a fixture are no leak. This file adds what only the
 //! call can tell: a model that searches for such tags, or edits a file that has them, means them.
 
-use super::Finding;
 use super::window::{REACH, Window};
+use super::{CLOSERS_RULE, Finding};
 use crate::sanitizer::trailing_closers;
 
 /// A key that begins like this names the text that an edit replaces.
@@ -47,7 +47,7 @@ impl Closers {
             Role::Sought if start == 0 => return None,
             _ => {}
         }
-        (!self.edits_markup).then(|| Finding("arguments:closers", &string[start..]))
+        (!self.edits_markup).then(|| Finding(CLOSERS_RULE, &string[start..]))
     }
 }
 

@@ -7,7 +7,7 @@
 //! A grid of identical rows is an exact cycle too, and is reported once it is as long as `MIN_LENGTH`.
 
 use super::window::{REACH, Window};
-use super::{Finding, STRIDE};
+use super::{CYCLE_RULE, Finding, STRIDE};
 
 /// In units of JSON. With a stride of delay, of escapes at worst, a cycle is reported within 8,000.
 const MIN_LENGTH: usize = 7_400;
@@ -56,7 +56,7 @@ impl Cycles {
                     }
                 }
                 Probe::Following { period, due } if due <= window.end() => {
-                    return Some(Finding("arguments:cycle", one_copy(window, period)));
+                    return Some(Finding(CYCLE_RULE, one_copy(window, period)));
                 }
                 _ => {}
             }

@@ -15,6 +15,9 @@ mod novelty;
 mod tests;
 mod window;
 
+use std::collections::BTreeSet;
+
+use crate::units;
 use closers::Closers;
 use cycle::Cycles;
 use decoder::{Decoder, Event};
@@ -23,7 +26,6 @@ use window::Window;
 
 /// `cycle` and `novelty` run once per this many decoded units.
 const STRIDE: usize = 256;
-const MAX_SAMPLE_UNITS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fault {
@@ -33,6 +35,19 @@ pub struct Fault {
     pub at: usize,
     /// Decoded text that shows the fault.
     pub sample: Vec<u16>,
+    /// The letters and digits that a cycle is made of; empty for the other rules. Unlike the sample, this is the same
+    /// wherever the cycle was entered and however it is spaced, so it recognises the cycle in another call.
+    pub alphabet: BTreeSet<char>,
+}
+
+const CYCLE_RULE: &str = "arguments:cycle";
+const CLOSERS_RULE: &str = "arguments:closers";
+
+impl Fault {
+    /// Whether it is leaked markup. Any other fault is a loop.
+    pub fn is_leak(&self) -> bool {
+        self.rule == CLOSERS_RULE
+    }
 }
 
 /// What a rule reports: its name, and the text that the sample is taken from.
@@ -42,13 +57,14 @@ impl Finding<'_> {
     #[cold]
     fn into_fault(self, at: usize) -> Box<Fault> {
         let Self(rule, text) = self;
-        let mut sample = text[..text.len().min(MAX_SAMPLE_UNITS)].to_vec();
-        // Half of a surrogate pair is dropped from either end.
-        sample.pop_if(|last| matches!(last, 0xd800..0xdc00));
-        if let Some(0xdc00..0xe000) = sample.first() {
-            sample.remove(0);
-        }
-        Box::new(Fault { rule, at, sample })
+        let cycle = if rule == CYCLE_RULE { text } else { &[] };
+        let characters = cycle.iter().filter_map(|&unit| char::from_u32(unit.into()));
+        Box::new(Fault {
+            rule,
+            at,
+            sample: units::sample(text),
+            alphabet: characters.filter(|it| it.is_alphanumeric()).collect(),
+        })
     }
 }
 
@@ -62,6 +78,7 @@ pub struct ArgumentWatch {
     /// The decoded text before this offset has been through `cycles` and `novelty`.
     checked: usize,
     is_done: bool,
+    ignores_loops: bool,
     closers: Closers,
     cycles: Cycles,
     novelty: Novelty,
@@ -69,12 +86,20 @@ pub struct ArgumentWatch {
 
 /// The first fault in the complete arguments of a call.
 pub fn examine(arguments: &[u16]) -> Option<Box<Fault>> {
-    let mut watch = ArgumentWatch::default();
-    watch.push(arguments).or_else(|| watch.finish())
+    ArgumentWatch::default().read_whole(arguments)
+}
+
+/// As [`examine`], for a call whose repetition is wanted.
+pub fn find_leak(arguments: &[u16]) -> Option<Box<Fault>> {
+    let watch = ArgumentWatch {
+        ignores_loops: true,
+        ..ArgumentWatch::default()
+    };
+    watch.read_whole(arguments)
 }
 
 impl ArgumentWatch {
-    /// A string can end in a fault.
+    /// The units that must be pushed at once. A quote may end a string, and so reveal leaked closers.
     pub const WAKING_UNITS: [u16; 1] = [decoder::QUOTE];
 
     /// How many more units can show no fault, unless one is among [`Self::WAKING_UNITS`].
@@ -104,7 +129,11 @@ impl ArgumentWatch {
         found.or_else(|| self.decoder.in_string().then(|| self.end_string())?)
     }
 
-    /// How many more decoded units complete the stride. None do once the watch is done.
+    fn read_whole(mut self, arguments: &[u16]) -> Option<Box<Fault>> {
+        self.push(arguments).or_else(|| self.finish())
+    }
+
+    /// How many more decoded units complete the stride; 0 once the watch is done.
     #[inline]
     fn room(&self) -> usize {
         if self.is_done {
@@ -150,11 +179,15 @@ impl ArgumentWatch {
 
     fn check_stride(&mut self) -> Option<Box<Fault>> {
         let from = std::mem::replace(&mut self.checked, self.window.end());
+        let found = (!self.ignores_loops).then(|| self.find_loop(from));
+        self.window.forget_old_text();
+        found.flatten()
+    }
+
+    fn find_loop(&mut self, from: usize) -> Option<Box<Fault>> {
         let string_start = self.closers.string_start();
         let found = (self.cycles.read(&self.window, from))
-            .or_else(|| self.novelty.read(&self.window, from, string_start))
-            .map(|found| found.into_fault(self.read));
-        self.window.forget_old_text();
-        found
+            .or_else(|| self.novelty.read(&self.window, from, string_start))?;
+        Some(found.into_fault(self.read))
     }
 }

@@ -8,7 +8,8 @@
 //! Lines and words are remembered by hash in small tables. What they forget counts as new, which only delays a report.
 
 use super::window::Window;
-use super::{Finding, MAX_SAMPLE_UNITS, STRIDE};
+use super::{CYCLE_RULE, Finding, STRIDE};
+use crate::units::MAX_SAMPLE_UNITS;
 
 const POOL_UNITS: usize = 40_000;
 const RUNAWAY_UNITS: usize = 150_000;
@@ -62,7 +63,7 @@ impl Novelty {
         string_start: usize,
     ) -> Option<Finding<'a>> {
         if let Some(line) = self.read_phrases(window, from) {
-            return Some(Finding("arguments:cycle", line));
+            return Some(Finding(CYCLE_RULE, line));
         }
         // The new text of an edit repeats the old, so a pool is counted within one string.
         self.phrases.units = self.phrases.units.min(window.end() - string_start);

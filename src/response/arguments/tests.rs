@@ -146,6 +146,15 @@ fn one_comment_600_times_is_a_cycle_however_short() {
 }
 
 #[test]
+fn a_cycle_has_one_alphabet_wherever_it_begins() {
+    let cycle = lines(30, |n| format!("row {}, kept\n", n * 37));
+    for lead in [0, 77, 1_111] {
+        let found = fault(&write(&(prose(lead).to_uppercase() + &cycle.repeat(30)))).unwrap();
+        assert_eq!(String::from_iter(found.alphabet), "0123456789ekoprtw");
+    }
+}
+
+#[test]
 fn a_pool_of_phrases_is_reported() {
     let english = [
         "Let me check. ",

@@ -84,7 +84,7 @@ pub struct Stuck {
     pub rule: &'static str,
     /// How many steps in a row brought nothing new, or were thick with filler.
     pub steps: usize,
-    /// What repeats, in at most 200 units.
+    /// What repeats, on one line of at most [`MAX_SAMPLE_UNITS`](crate::units::MAX_SAMPLE_UNITS).
     pub sample: Vec<u16>,
 }
 

@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 
 use super::Call;
 use super::words::{is_space, tail, trim};
-use crate::units::start;
+use crate::units::{MAX_SAMPLE_UNITS, start};
 
-pub const SAMPLE_UNITS: usize = 200;
 const LISTED_CALLS: usize = 4;
 
 const SPACE: u16 = b' ' as u16;
@@ -32,7 +31,7 @@ impl Samples {
     }
 
     pub fn list(&self) -> Vec<u16> {
-        let room = (SAMPLE_UNITS + SEPARATOR.len()) / self.0.len().max(1) - SEPARATOR.len();
+        let room = (MAX_SAMPLE_UNITS + SEPARATOR.len()) / self.0.len().max(1) - SEPARATOR.len();
         Vec::from_iter(self.0.iter().map(|(_, call)| shorten(call, room))).join(&SEPARATOR[..])
     }
 }
@@ -47,7 +46,7 @@ pub fn of_error(call: &Call) -> Vec<u16> {
 }
 
 pub fn of_text(text: &[u16]) -> Vec<u16> {
-    let mut line = shorten(trim(text), SAMPLE_UNITS);
+    let mut line = shorten(trim(text), MAX_SAMPLE_UNITS);
     for unit in line
         .iter_mut()
         .filter(|unit| **unit < SPACE || is_space(**unit))

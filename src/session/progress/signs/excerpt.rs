@@ -15,9 +15,7 @@ impl Excerpt {
     pub fn of(parts: &[&[u16]]) -> Self {
         let mut units = parts.join(&u16::from(b'\n'));
         units.push(b'\n'.into());
-        let mut bytes = vec![0; 3 * units.len()];
-        let length = encoding_rs::mem::convert_utf16_to_utf8(&units, &mut bytes);
-        bytes.truncate(length);
+        let bytes = crate::units::to_utf8(&units);
         let mut text = String::from_utf8(bytes).expect("the conversion replaces lone surrogates");
         text.make_ascii_lowercase();
         Self(text)
