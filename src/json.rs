@@ -8,7 +8,7 @@ use std::str::Chars;
 use serde::de::{Deserialize, Deserializer, Error};
 use serde_json::value::RawValue;
 
-/// A string literal, quotes included, borrowed from the row that it stands in.
+/// A string literal, quotes included, borrowed from the JSON that it was parsed from and decoded only on demand.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Literal<'a>(&'a str);
 
@@ -25,7 +25,7 @@ impl<'a> Literal<'a> {
         value.get().starts_with('"').then(|| Self(value.get()))
     }
 
-    /// Its size while it is encoded.
+    /// Its length in the JSON.
     pub fn bytes(self) -> usize {
         self.0.len()
     }
@@ -74,10 +74,10 @@ impl<'a> Literal<'a> {
     }
 }
 
-/// Copies the ASCII before the first escape or other character, and returns its length. It may stop short of a
-/// few last bytes, and may write past what it returns.
+/// Copies bytes to `units` up to the first backslash or non-ASCII byte, and returns how many. It works on eight at a
+/// time, so it may leave the last seven to the caller, and may write past the length that it returns.
 ///
-/// Source code has an escape on every line, so a library call for each stretch between two would cost more than this.
+/// Source code has an escape on every line, and a library call for each short run between escapes would be slower.
 #[inline]
 fn widen_plain_start(bytes: &[u8], units: &mut [u16]) -> usize {
     const EACH_BYTE: u64 = u64::MAX / 0xff;
@@ -93,7 +93,7 @@ fn widen_plain_start(bytes: &[u8], units: &mut [u16]) -> usize {
     {
         *units = bytes.map(u16::from);
         let word = u64::from_le_bytes(*bytes);
-        // A backslash becomes zero, and subtracting one then sets its high bit, which other characters have already.
+        // The XOR turns a backslash into zero, and subtracting one then sets its high bit, as non-ASCII bytes have it.
         let stops = (word | (word ^ (EACH_BYTE * u64::from(b'\\'))).wrapping_sub(EACH_BYTE))
             & (EACH_BYTE << 7);
         if stops != 0 {

@@ -132,7 +132,7 @@ static GUARD_OPTIONS: LazyLock<Fields> = LazyLock::new(|| {
 
 impl Default for Settings {
     fn default() -> Self {
-        static DEFAULTS: LazyLock<Settings> = LazyLock::new(|| Settings::complete(Value::Null));
+        static DEFAULTS: LazyLock<Settings> = LazyLock::new(|| Settings::from_checked(Value::Null));
         DEFAULTS.clone()
     }
 }
@@ -140,23 +140,23 @@ impl Default for Settings {
 impl Settings {
     /// From the plugin's whole `config` map. As in the host, a key with no value takes its default.
     pub fn from_config(config: Value) -> Result<Self, OptionError> {
-        Ok(Self::complete(checked_config(config)?))
+        Ok(Self::from_checked(checked_config(config)?))
     }
 
     /// From the options of `StreamGuard`.
     pub fn from_guard_options(mut options: Value) -> Result<Self, OptionError> {
         check_fields(&GUARD_OPTIONS, &mut options, "")?;
-        Ok(Self::complete(options))
+        Ok(Self::from_checked(options))
     }
 
-    /// From the options of a class that does one section's job.
+    /// From the options of a class that takes only one section, as `RepeaterDetector` takes `repeater`.
     pub fn from_section(section: &str, mut options: Value) -> Result<Self, OptionError> {
         check(&CONFIG[section].spec, &mut options, "")?;
         let config = Map::from_iter([(section.to_owned(), options)]);
-        Ok(Self::complete(config.into()))
+        Ok(Self::from_checked(config.into()))
     }
 
-    /// For text whose markup is gone already.
+    /// With the sanitizer off, for text whose markup is gone already.
     pub fn loops_only(&self) -> Self {
         let mut settings = self.clone();
         settings.dsml.enabled = false;
@@ -170,7 +170,7 @@ impl Settings {
         self
     }
 
-    /// Switches the other sections off.
+    /// Of `detector`, `repeater` and `dsml`, switches off all but `section`.
     pub fn only(mut self, section: &str) -> Self {
         self.detector.enabled &= section == "detector";
         self.repeater.enabled &= section == "repeater";
@@ -178,7 +178,8 @@ impl Settings {
         self
     }
 
-    fn complete(mut checked: Value) -> Self {
+    /// From options that have been checked, as by [`checked_config`]. Those left out take their defaults.
+    pub(crate) fn from_checked(mut checked: Value) -> Self {
         fill_defaults(&CONFIG, &mut checked);
         let mut settings: Self =
             serde_json::from_value(checked).expect("checked options have the types of `Settings`");
@@ -243,7 +244,7 @@ fn check(spec: &Spec, value: &mut Value, path: &str) -> Result<(), OptionError> 
         Spec::Section { fields } => return check_fields(fields, value, path),
         Spec::Integer { min, max } => match within(*min, *max) {
             Some(number) if number.fract() == 0.0 => {
-                // YAML's `30.0` is the host's 30.
+                // JavaScript reads YAML's `30.0` as the integer 30, so it is accepted here too.
                 *value = (number as u64).into();
                 return Ok(());
             }

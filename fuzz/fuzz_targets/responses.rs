@@ -75,8 +75,13 @@ libfuzzer_sys::fuzz_target!(|input: (bool, [Script; 3], [&[u8]; 3])| {
             response.close(part, Some(&whole));
         }
         let outcome = response.end(ending);
-        let verdict = CONFIG.with(|config| session.judge(&outcome, config, &tools, &at));
-        assert!(ending == Ending::Failed || verdict.parts.len() == outcome.parts.len());
+        let parts = outcome.parts.len();
+        let verdict = CONFIG.with(|config| {
+            let pending = session.examine(outcome, config, &tools)?;
+            Some(session.judge(pending, config, &tools, &at))
+        });
+        let Some(verdict) = verdict else { continue };
+        assert!(ending == Ending::Failed || verdict.parts.len() == parts);
         for stored in &verdict.parts {
             if let Stored::Text { text, .. } = stored {
                 assert!(

@@ -1,10 +1,8 @@
-//! The command and the incident log, as Node sees them.
+//! The command, and the helpers that the plugin shares with it, as Node sees them.
 
-use std::panic::catch_unwind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use napi::bindgen_prelude::AsyncTask;
-use napi::{Env, Error, Result, Task};
+use napi::{Error, Result};
 use napi_derive::napi;
 
 /// Runs `dsh-stream-guard` with these arguments, and returns its exit code. `script` is the file that Node was given.
@@ -26,34 +24,4 @@ pub fn dsh_home(setting: Option<String>) -> Result<String> {
 #[napi(catch_unwind)]
 pub fn escape_for_terminal(text: String) -> String {
     crate::cli::escape_for_terminal(&text)
-}
-
-pub struct AppendIncident {
-    home: PathBuf,
-    line: String,
-}
-
-impl Task for AppendIncident {
-    type Output = ();
-    type JsValue = ();
-
-    fn compute(&mut self) -> Result<()> {
-        // This runs on a thread of Node's pool, where a panic would end the host.
-        catch_unwind(|| crate::incidents::append(&self.home, &self.line))
-            .map_err(|_| Error::from_reason("writing the incident log panicked"))?
-            .map_err(|error| Error::from_reason(error.to_string()))
-    }
-
-    fn resolve(&mut self, _: Env, (): ()) -> Result<()> {
-        Ok(())
-    }
-}
-
-/// Appends one line to the incident log of a DSH home, off the main thread.
-#[napi(catch_unwind)]
-pub fn append_incident(home: String, line: String) -> AsyncTask<AppendIncident> {
-    AsyncTask::new(AppendIncident {
-        home: home.into(),
-        line,
-    })
 }

@@ -12,9 +12,9 @@ use super::slots::{self, SharedResponse, Slot};
 use super::streams::{Call, Found};
 use super::verdict::{Situation, Verdict};
 use crate::kind::Kind;
-use crate::response::{self, Ending, Json, Outcome, Settled, SettledPart};
+use crate::response::{self, Ending, Json, Settled, SettledPart};
 use crate::session::config::Config;
-use crate::session::{Request, Session, Side};
+use crate::session::{Pending, Request, Session, Side};
 
 #[napi]
 pub struct Response {
@@ -25,7 +25,7 @@ pub struct Response {
     /// Each part's handle for `push`, by its number.
     handles: Vec<u32>,
     /// Between `end` and `judge`.
-    outcome: Option<Outcome>,
+    pending: Option<Pending>,
 }
 
 #[napi(object, object_from_js = false)]
@@ -72,11 +72,11 @@ impl Response {
             tools,
             live,
             handles: Vec::new(),
-            outcome: None,
+            pending: None,
         }
     }
 
-    /// The response is taken out while `work` runs, so that one which panics is gone.
+    /// The response is taken out while `work` runs, so that after a panic it is never used again.
     fn with<T>(&self, work: impl FnOnce(&mut response::Response) -> T) -> Result<T> {
         slots::catch_up();
         let mut response = self.live.take().ok_or_else(slots::failure)?;
@@ -94,8 +94,8 @@ impl Response {
         handle
     }
 
-    fn take_outcome(&mut self) -> Result<Outcome> {
-        self.outcome.take().ok_or_else(slots::failure)
+    fn take_pending(&mut self) -> Result<Pending> {
+        self.pending.take().ok_or_else(slots::failure)
     }
 }
 
@@ -175,32 +175,27 @@ impl Response {
         slots::catch_up();
         let outcome = self.live.take().ok_or_else(slots::failure)?.end(ending);
         self.free();
-        let is_plain = self
-            .session
-            .borrow_mut()
-            .accept(&outcome, &self.config, &self.tools);
-        self.outcome = (!is_plain).then_some(outcome);
-        Ok(!is_plain)
+        let session = &mut *self.session.borrow_mut();
+        self.pending = session.examine(outcome, &self.config, &self.tools);
+        Ok(self.pending.is_some())
     }
 
     #[napi(catch_unwind)]
     pub fn judge(&mut self, situation: Situation) -> Result<Verdict> {
-        let outcome = self.take_outcome()?;
+        let pending = self.take_pending()?;
         let session = &mut *self.session.borrow_mut();
         Ok(situation.ask(&self.config, |at| {
-            session.judge(&outcome, &self.config, &self.tools, at)
+            session.judge(pending, &self.config, &self.tools, at)
         }))
     }
 
     #[napi(catch_unwind)]
     pub fn judge_side(&mut self, is_title: bool, situation: Situation) -> Result<Verdict> {
-        let (outcome, side) = (
-            self.take_outcome()?,
-            if is_title { Side::Title } else { Side::Summary },
-        );
+        let pending = self.take_pending()?;
+        let side = if is_title { Side::Title } else { Side::Summary };
         let session = &mut *self.session.borrow_mut();
         Ok(situation.ask(&self.config, |at| {
-            session.judge_side(side, &outcome, &self.config, at.language)
+            session.judge_side(side, pending, &self.config, at.language)
         }))
     }
 
@@ -208,7 +203,7 @@ impl Response {
     #[napi(catch_unwind)]
     pub fn free(&mut self) {
         self.live.take();
-        self.outcome = None;
+        self.pending = None;
         self.handles.drain(..).for_each(slots::close);
     }
 }

@@ -10,6 +10,7 @@ use napi_derive::napi;
 use super::response::Response;
 use super::verdict::{self, Notice, Situation, Verdict};
 use crate::incidents::record::{Action, Incident};
+use crate::session::progress::OwnedCall;
 use crate::session::{self, Request, config, retry, words};
 
 #[napi]
@@ -102,8 +103,12 @@ impl Session {
         result: Utf16String,
         is_error: bool,
     ) {
-        let session = &mut *self.inner.borrow_mut();
-        session.note_result(name.to_vec(), arguments.to_vec(), result.to_vec(), is_error);
+        self.inner.borrow_mut().note_result(OwnedCall {
+            name: name.to_vec(),
+            arguments: arguments.to_vec(),
+            result: Some(result.to_vec()),
+            is_error,
+        });
     }
 
     #[napi(catch_unwind)]

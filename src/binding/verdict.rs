@@ -75,7 +75,7 @@ pub fn language(name: &str) -> Language {
 }
 
 impl Situation {
-    /// Has `decide` give its verdict in these circumstances.
+    /// Converts this for the core, calls `decide` with it, and converts the verdict for JavaScript.
     pub fn ask(
         self,
         config: &Config,
@@ -119,23 +119,14 @@ impl Situation {
 }
 
 impl From<Place> for Origin {
-    fn from(
-        Place {
-            session,
-            root,
-            turn,
-            step,
-            provider,
-            model,
-        }: Place,
-    ) -> Self {
+    fn from(place: Place) -> Self {
         Self {
-            session,
-            root,
-            turn,
-            step,
-            provider,
-            model,
+            session: place.session,
+            root: place.root,
+            turn: place.turn,
+            step: place.step,
+            provider: place.provider,
+            model: place.model,
         }
     }
 }

@@ -52,6 +52,7 @@ impl Arguments {
         let options = arguments
             .read(Parser::from_args(words))
             .map_err(|error| explain(error, language))?;
+        // The first word that is no option, which `read` has put among the paths, is the subcommand.
         if arguments.paths.is_empty()
             || options
                 .iter()
@@ -88,6 +89,10 @@ impl Arguments {
             command,
             ..arguments
         })
+    }
+
+    pub fn reads_stdin(&self) -> bool {
+        self.paths.iter().any(|path| super::inputs::is_stdin(path))
     }
 
     /// Returns the long names of the options that were given.

@@ -16,13 +16,11 @@ pub fn run(context: &Context) -> Result<(), Stop> {
     } = context;
     let mut cleaner = context.cleaner()?;
     cleaner.settings.stuck.enabled = false;
-    if !arguments.dry_run && arguments.paths.iter().any(|path| path == Path::new(STDIN)) {
+    if !arguments.dry_run && arguments.reads_stdin() {
         return filter(context, &cleaner);
     }
     let (mut files, failures) = inputs::survey_all(context, &cleaner.settings);
-    failures
-        .iter()
-        .for_each(|(path, problem)| context.left_alone(path, problem));
+    context.all_left_alone(&failures);
     let is_sound = |file: &Surveyed| failures.iter().all(|(path, _)| *path != file.target.path);
     list_calls(context, &files);
     files.iter_mut().for_each(|file| file.survey.calls.clear());
@@ -70,7 +68,7 @@ pub fn run(context: &Context) -> Result<(), Stop> {
     Ok(())
 }
 
-/// A call has run, and its result answers those very arguments, so it is only listed.
+/// A faulty call is only listed. It has run, and its stored result would no longer fit edited arguments.
 fn list_calls(context: &Context, files: &[Surveyed]) {
     let language = context.language;
     for file in files.iter().filter(|file| !file.survey.calls.is_empty()) {

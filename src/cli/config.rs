@@ -29,7 +29,7 @@ pub fn settings(context: &Context) -> Result<Settings, Stop> {
         ));
     }
     let mut settings = settings.unwrap_or_default();
-    // That switch is about the live stream; here markup is what the user asks about.
+    // `sanitize: false` is meant for the live stream. Here the user has asked to find or remove markup.
     settings.dsml.sanitize = true;
     Ok(settings)
 }
@@ -49,7 +49,7 @@ fn read(file: &Path, language: Language) -> Result<Option<Settings>, String> {
         .map_err(Problem::from)
         .and_then(encoding::read_text);
     let text = text.map_err(|problem| problems::explain(&problem, language))?;
-    // The parser drops an unknown `!!` tag and keeps a `!` one.
+    // The parser would silently drop the `!!js` tag. As `!js` it is kept, so that `tagged_key` can report it.
     let text = text
         .replace("!!js", "!js")
         .replace("!<tag:yaml.org,2002:js>", "!js");

@@ -30,7 +30,7 @@ impl Console {
         self.data(text.as_bytes());
     }
 
-    /// The escapes that make a line inert are JSON's too.
+    /// The output stays valid JSON, since `inert` writes JSON's escapes.
     pub fn json(&self, value: &serde_json::Value) {
         self.lines(format!("{value:#}").lines());
     }

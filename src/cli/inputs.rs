@@ -20,6 +20,10 @@ use crate::options::Settings;
 /// The path that stands for standard input.
 pub const STDIN: &str = "-";
 
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new(STDIN)
+}
+
 pub struct Surveyed {
     pub target: Target,
     /// Absent for standard input and other pipes.
@@ -37,7 +41,7 @@ pub fn targets(context: &Context) -> (Vec<Target>, Failures) {
     let paths = Some(&context.arguments.paths).filter(|paths| !paths.is_empty());
     let (mut targets, mut failures) = (Vec::new(), Failures::new());
     for path in paths.unwrap_or(&sessions) {
-        if path == Path::new(STDIN) {
+        if is_stdin(path) {
             targets.push(Target {
                 path: path.clone(),
                 home: context.home.clone(),
@@ -67,7 +71,7 @@ pub fn survey_all(context: &Context, settings: &Settings) -> (Vec<Surveyed>, Fai
         context.language.pick("Scanning", "扫描中"),
         targets.iter().map(size).sum(),
     );
-    // A bridge gives each core one file at a time; once none is left, the cores share the batches of the last ones.
+    // `par_bridge` hands out one file at a time. When none is left, idle cores help with the batches of the last ones.
     let results = targets
         .into_iter()
         .par_bridge()
@@ -101,7 +105,7 @@ fn survey_one(
     settings: &Settings,
     bar: &ProgressBar,
 ) -> Result<(Option<Stamp>, Survey), Problem> {
-    if target.path == Path::new(STDIN) {
+    if is_stdin(&target.path) {
         return Ok((None, change::inspect(target, io::stdin(), settings)?));
     }
     let file = File::open(&target.path)?;

@@ -34,7 +34,7 @@ impl Language {
 fn display_is_chinese() -> bool {
     const PRIMARY_LANGUAGE: u16 = 0x3ff;
     const CHINESE: u16 = 0x04;
-    // SAFETY: the call takes no arguments and cannot fail.
+    // SAFETY: the function takes no arguments and has no preconditions.
     let language = unsafe { windows_sys::Win32::Globalization::GetUserDefaultUILanguage() };
     language & PRIMARY_LANGUAGE == CHINESE
 }

@@ -70,7 +70,8 @@ fn quoted(word: &str) -> String {
     if word.chars().all(is_plain) {
         word.to_owned()
     } else if cfg!(windows) {
-        // The one form that cmd, PowerShell and Git Bash all take. A backslash before the quote would escape it.
+        // The one form that cmd, PowerShell and Git Bash all take. A final backslash would escape the quote, so a dot
+        // follows it, which names the same folder.
         format!("\"{word}{}\"", if word.ends_with('\\') { "." } else { "" })
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))

@@ -104,7 +104,8 @@ fn dispatch(
     })
 }
 
-/// DSH makes `./name` absolute before it moves to the profile's folder, and leaves a bare `name` to be missed there.
+/// `dsh plugin exec` runs the command in the profile's folder. It makes `./name` absolute first, but not a bare `name`,
+/// which is then not found.
 fn check_relative_paths(
     arguments: &Arguments,
     launch: &Launch,
@@ -122,13 +123,8 @@ fn check_relative_paths(
         .map(PathBuf::as_path);
     let mut missed = paths
         .chain(data)
-        .filter(|path| path.is_relative() && !path.exists());
-    match (
-        launch,
-        missed
-            .find(|&path| path != Path::new(inputs::STDIN))
-            .map(Path::display),
-    ) {
+        .filter(|path| path.is_relative() && !path.exists() && !inputs::is_stdin(path));
+    match (launch, missed.next().map(Path::display)) {
         (Launch::Profile(_), Some(path)) => Err(Stop::Usage(words!(
             language,
             "DSH runs this command in the profile's folder, which has no \"{path}\". Write ./{path}, or a full path.",

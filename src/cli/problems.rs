@@ -3,10 +3,17 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
+use super::inputs::Failures;
 use super::{Context, Language};
 use crate::logs::{MAX_ROW_BYTES, Problem};
 
 impl Context<'_> {
+    pub(super) fn all_left_alone(&self, failures: &Failures) {
+        for (path, problem) in failures {
+            self.left_alone(path, problem);
+        }
+    }
+
     pub(super) fn left_alone(&self, path: &Path, problem: &Problem) {
         let (path, cause) = (path.display(), explain(problem, self.language));
         self.console.fail(&words!(

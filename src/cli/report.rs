@@ -7,7 +7,7 @@ use std::path::Path;
 use jiff::tz::TimeZone;
 use serde_json::json;
 
-use super::inputs::STDIN;
+use super::inputs::is_stdin;
 use super::{Context, Stop, listing};
 use crate::incidents::{self, Summary};
 use crate::logs::{Problem, encoding};
@@ -53,7 +53,7 @@ pub fn run(context: &Context) -> Result<(), Stop> {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, Problem> {
-    if path == Path::new(STDIN) {
+    if is_stdin(path) {
         return encoding::read_limited(encoding::decoded(io::stdin()));
     }
     encoding::read_limited(encoding::decoded(File::open(path)?))

@@ -1,12 +1,11 @@
 //! `scan`: lists loops, leaks and stuck stretches, and changes nothing.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::inputs::{self, Failures, STDIN, Surveyed};
+use super::inputs::{self, Failures, Surveyed};
 use super::{Context, Stop, absolute, listing, problems};
 use crate::logs::finding::{Fault, Finding};
 use crate::logs::stretches::StuckStretch;
@@ -30,9 +29,7 @@ pub fn run(context: &Context) -> Result<(), Stop> {
         print_hint(context, &files);
         print_totals(context, &files);
     }
-    failures
-        .iter()
-        .for_each(|(path, problem)| context.left_alone(path, problem));
+    context.all_left_alone(&failures);
     Ok(())
 }
 
@@ -50,9 +47,7 @@ fn stuck(files: &[Surveyed]) -> impl Iterator<Item = &StuckStretch> {
 
 fn print_hint(context: &Context, files: &[Surveyed]) {
     let arguments = &context.arguments;
-    if !files.iter().any(is_cleanable)
-        || arguments.paths.iter().any(|path| path == Path::new(STDIN))
-    {
+    if !files.iter().any(is_cleanable) || arguments.reads_stdin() {
         return;
     }
     let thresholds = match (&arguments.profile, &arguments.config) {

@@ -111,9 +111,7 @@ fn of_paths(context: &Context) -> Vec<Cleaned> {
             Err(problem) => failures.push((target.path, problem)),
         }
     }
-    failures
-        .iter()
-        .for_each(|(path, problem)| context.left_alone(path, problem));
+    context.all_left_alone(&failures);
     files
 }
 

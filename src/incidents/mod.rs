@@ -12,6 +12,9 @@ pub use append::append;
 pub use query::Query;
 pub use summary::Summary;
 
+/// The `v` of a line.
+const FORMAT_VERSION: u64 = 1;
+
 /// The log's two files, the older one first.
 pub fn files(home: &Path) -> [PathBuf; 2] {
     ["incidents.1.jsonl", "incidents.jsonl"]

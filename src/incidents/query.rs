@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::stored::Stored;
 use crate::json::Literal;
 use crate::logs::row::trimmed;
+use crate::units;
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
@@ -24,7 +25,7 @@ pub enum Query {
     Text { of: Identity, limit: usize },
 }
 
-/// Tells an incident from the others of the same response. A line has no id, and rotation moves it.
+/// The fields by which one incident is found again. A line has no id, and its position changes when the log rotates.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Identity {
@@ -115,10 +116,8 @@ fn text(log: &[Vec<u8>], of: &Identity, limit: usize) -> Option<String> {
             && it.rule.lossy() == of.rule
             && it.session.map(Literal::lossy) == of.session
     })?;
-    let units = incident.removed?.units();
-    let splits_a_pair = matches!(units.get(limit), Some(0xdc00..=0xdfff));
-    let end = units.len().min(limit.saturating_sub(splits_a_pair.into()));
-    Some(String::from_utf16_lossy(&units[..end]))
+    let removed = incident.removed?.units();
+    Some(String::from_utf16_lossy(units::start(&removed, limit)))
 }
 
 #[cfg(test)]

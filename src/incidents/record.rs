@@ -3,12 +3,13 @@
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use super::FORMAT_VERSION;
 use crate::json::write_literal;
 use crate::kind::Kind;
 
-const FORMAT_VERSION: u8 = 1;
-/// The log takes a line of up to 16 MiB. A longer one keeps this much of its text, at up to 6 bytes a character.
+/// A line must fit into one file of the log, which holds 16 MiB.
 const MAX_LINE_BYTES: usize = 16_000_000;
+/// A longer line keeps this much of its removed text, which fits even if each unit is escaped in six bytes.
 const FITTING_UNITS: usize = 2_500_000;
 
 /// What the guard did about a finding.
@@ -68,7 +69,7 @@ pub struct Origin {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Line<'a> {
-    v: u8,
+    v: u64,
     time: String,
     #[serde(flatten)]
     origin: &'a Origin,

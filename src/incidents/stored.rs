@@ -1,11 +1,10 @@
-//! A line of the log as it is read back. Only `v`, `time`, `rule` and `action` have always been there.
+//! A line of the log as it is read back. Only `v`, `time`, `rule` and `action` are required, for older lines.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::FORMAT_VERSION;
 use crate::json::{Literal, model_name};
-
-const FORMAT_VERSION: u64 = 1;
 
 /// Borrows from its line, so that text which nobody asks for is never decoded.
 #[derive(Deserialize)]

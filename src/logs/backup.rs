@@ -1,7 +1,7 @@
 //! Backups: a folder for each cleaned file, under `<home>/stream-guard/backups/`.
 //!
 //! The Nth clean leaves `N.bak`, the file as it was, and then `N.json`, a [`Record`]. Whether that clean went on to
-//! replace the file is not stored, but read from the file's fingerprint, so no moment of a kill can leave it wrong.
+//! replace the file is not stored, since a kill could leave such a flag wrong. `undo` tells it from the file's hash.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -134,7 +134,7 @@ impl Backups {
     }
 }
 
-/// A folder that is not there yet has none.
+/// The paths in a folder; none if it does not exist.
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     match fs::read_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),

@@ -97,12 +97,13 @@ fn write_cleaned(
         return verify(Cursor::new(cleaned), output, &[]);
     }
     let mut buffered = BufWriter::with_capacity(128 << 10, output);
-    let stretches = rewrite(source, &mut buffered, &survey.affected, cleaner)?;
+    let rewritten = rewrite(source, &mut buffered, &survey.affected, cleaner)?;
     buffered.flush()?;
     output.sync_all()?;
-    verify(source, output, &stretches)
+    verify(source, output, &rewritten)
 }
 
+/// Keeps both the host and a second run of the command away, until the result is dropped.
 pub(super) fn lock_both(target: &Target, backups: &Backups) -> Result<impl Sized + use<>, Problem> {
     let session = target
         .session_folder()

@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 
 use ahash::AHashSet;
 
-use super::edit::settled;
-use super::finding::Origin;
+use super::finding::{Origin, mended};
 use super::incoming::{Incoming, Sender};
 use super::piece::{Affected, Piece, Role};
 use super::reader::Place;
@@ -19,7 +18,7 @@ use crate::json::Literal;
 use crate::language::Language;
 use crate::options::Settings;
 
-/// How the names of the tools begin that hand a task to a subagent, and may return its report.
+/// A tool whose name begins like this hands a task to a subagent, so its result may be that subagent's report.
 const SUBAGENT_TOOL_PREFIX: &str = "subagent";
 
 pub struct Conversation {
@@ -27,9 +26,9 @@ pub struct Conversation {
     /// The number of assistant messages by model.
     pub messages: BTreeMap<String, u64>,
     pub stretches: Stretches,
-    /// With the context of the next row.
+    /// Their `context` holds what the conversation has brought up so far.
     settings: Settings,
-    /// The last row that no later message's chunks can precede; `None` in formats that keep chunks in the message.
+    /// The chunks of the next message all come after this row. `None` in formats that keep chunks in the message.
     boundary: Option<Place>,
     subagent_calls: AHashSet<String>,
 }
@@ -163,12 +162,12 @@ impl Conversation {
             self.note(&text);
             return Ok(text);
         }
-        // A leak in a summary or a report is no mention: only what a clean would leave of it counts.
+        // Markup that leaked into a summary or a report must not excuse later leaks, so only its cleaned text is noted.
         let _room = memory::room_to_repair(bytes)?;
         let cleaner = Cleaner::new(self.settings.clone(), Language::English);
         for &(_, kind, text) in prose {
             let text = text.units();
-            self.note(&settled(&text, kind, &cleaner).unwrap_or(text));
+            self.note(&mended(&text, kind, &cleaner).unwrap_or(text));
         }
         Ok(Literal::joined(texts))
     }

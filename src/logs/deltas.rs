@@ -17,7 +17,7 @@ const ROW_STARTS: [&str; 4] = [
     r#"{"type":"tool-call-chunks""#,
 ];
 
-/// The end of a key, and the start of an array. In a string, the quote would be escaped.
+/// The end of a key and the start of an array. It cannot match inside a string, where the quote would be escaped.
 static ARRAY_START: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#"":["#));
 
 /// Empties the arrays of deltas and of their times in place. Returns the shorter row and how many deltas it lost.
@@ -50,8 +50,8 @@ pub fn drop_deltas(row: &mut [u8]) -> (&[u8], u64) {
     (&row[..written + row.len() - unmoved], deltas)
 }
 
-// A state is the position of a field of six bits. Each byte has a word whose fields hold the next state for each state,
-// so a step is one shift.
+// A shift-based state machine. `TRANSITIONS` has a 64-bit word for each byte, which holds the next state for every
+// state in fields of six bits. A state's value is the offset of its own field, so a step is one shift.
 const REFUSED: u64 = 0;
 const CLOSED: u64 = 6;
 const BEFORE_MEMBER: u64 = 12;

@@ -17,9 +17,6 @@ use crate::json::{Literal, write_literal};
 use crate::kind::Kind;
 use crate::units::is_blank;
 
-/// A marker adds text, so nothing else says that mending ends.
-const MAX_ROUNDS: usize = 8;
-
 type Replacement<'a> = (Literal<'a>, Vec<u16>);
 
 /// `rows` ends with the message; in v0 and v1 its chunks are among the rows before it. Returns as many rows.
@@ -36,7 +33,7 @@ pub fn mend<'a>(rows: &'a str, cleaner: &Cleaner) -> Result<String, Problem> {
                 .iter()
                 .flat_map(|message| message.prose.iter().chain(&message.spare));
             let mend = |&(_, kind, literal): &Prose<'a>| {
-                Some((literal, settled(&literal.units(), kind, cleaner)?))
+                Some((literal, mended(&literal.units(), kind, cleaner)?))
             };
             blocks.filter_map(mend).collect()
         }
@@ -64,7 +61,7 @@ fn mend_response<'a>(
     }
     let mut replacements = Vec::new();
     for (order, &(_, kind, literal)) in stored.iter().enumerate() {
-        let Some(text) = settled(&literal.units(), kind, cleaner) else {
+        let Some(text) = mended(&literal.units(), kind, cleaner) else {
             continue;
         };
         if let Some(block) = streamed.get(order) {
@@ -77,13 +74,6 @@ fn mend_response<'a>(
         replacements.push((literal, text));
     }
     Ok(replacements)
-}
-
-/// Mends a block until nothing more is found, since a marker gives the text around it new neighbours.
-pub fn settled(text: &[u16], kind: Kind, cleaner: &Cleaner) -> Option<Vec<u16>> {
-    let first = mended(text, kind, cleaner);
-    let rounds = std::iter::successors(first, |text| mended(text, kind, cleaner));
-    rounds.take(MAX_ROUNDS).last()
 }
 
 /// Makes the deltas spell `text`, changing as few of them as it can.
@@ -248,7 +238,7 @@ impl Cited {
     }
 }
 
-/// A run of deltas, a chunk, or the wrapper around a chunk: their keys do not clash.
+/// A run of deltas, a chunk, or the wrapper around a chunk. One type serves for all three, as their keys do not clash.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 struct Record<'a> {

@@ -10,12 +10,12 @@ use crate::kind::Kind;
 use crate::options::Settings;
 use crate::response::marker::{with_markers, wording};
 use crate::response::repair::repair;
-use crate::units::is_blank;
+use crate::units::{self, NEWLINE, is_blank};
 
 const EXCERPT_UNITS: usize = 120;
 const CONTEXT_UNITS: usize = 40;
-/// A marker can be longer than what it replaces, so mending need not end by itself.
-const MAX_PASSES: usize = 8;
+/// Bounds `mended`. A marker can be longer than what it replaces, so the passes are not sure to shorten the text.
+const MAX_PASSES: usize = 64;
 
 /// One loop, or all the markup of one block. Offsets and lengths are UTF-16 units.
 #[derive(Debug, Serialize)]
@@ -101,7 +101,7 @@ pub fn examine(text: &[u16], kind: Kind, settings: &Settings) -> Vec<Finding> {
             let (cut, rest) = (cut.start.min(text.len()), &text[cut.end.min(text.len())..]);
             line += text[counted..cut]
                 .iter()
-                .filter(|&&unit| unit == u16::from(b'\n'))
+                .filter(|&&it| it == NEWLINE)
                 .count();
             counted = cut;
             Finding {
@@ -113,13 +113,18 @@ pub fn examine(text: &[u16], kind: Kind, settings: &Settings) -> Vec<Finding> {
                 cut,
                 removed_chars,
                 before: whole_characters(&text[cut.saturating_sub(CONTEXT_UNITS)..cut]),
-                excerpt: whole_characters(&sample[..sample.len().min(EXCERPT_UNITS)]),
-                after: whole_characters(&rest[..rest.len().min(CONTEXT_UNITS)]),
+                excerpt: excerpt(sample),
+                after: whole_characters(units::start(rest, CONTEXT_UNITS)),
             }
         });
     findings.collect()
 }
 
+pub(super) fn excerpt(sample: &[u16]) -> String {
+    whole_characters(units::start(sample, EXCERPT_UNITS))
+}
+
+/// Drops lone surrogates.
 fn whole_characters(units: &[u16]) -> String {
     char::decode_utf16(units.iter().copied())
         .flatten()
@@ -144,11 +149,7 @@ fn mended_once(text: &[u16], kind: Kind, cleaner: &Cleaner) -> Option<Vec<u16>> 
         _ => repair.text,
     };
     if is_blank(&kept) {
-        return Some(
-            wording(text.len(), cleaner.language)
-                .encode_utf16()
-                .collect(),
-        );
+        return Some(units::of(&wording(text.len(), cleaner.language)));
     }
     Some(kept)
 }

@@ -15,7 +15,7 @@ pub struct Incoming<'a> {
     pub sender: Sender<'a>,
     /// The same in each row that holds a copy of this text.
     pub id: Option<Literal<'a>>,
-    /// False for a copy of what the model is told by another row.
+    /// Whether the model reads the text from this row. False for a copy that is only on record.
     pub is_delivery: bool,
     pub time: Option<f64>,
     pub prose: Vec<Prose<'a>>,
@@ -27,7 +27,7 @@ pub enum Sender<'a> {
     User,
     /// The system prompt, instructions, reminders and the rounds of a goal.
     Host,
-    /// This package's own notices, which name the markup that they are about.
+    /// This package's own notices. Markup that they name does not count as discussed.
     Guard,
     /// A subagent's closing message, or a message that one agent sent to another.
     Agent,

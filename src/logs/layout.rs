@@ -35,7 +35,8 @@ pub fn resolved(path: &Path) -> PathBuf {
     resolved.unwrap_or_else(|_| path.to_owned())
 }
 
-/// The format version in a name that the host would open.
+/// The format version in a log's file name, or `None` if the host would not open a file of that name. When the host
+/// upgrades a session, it writes a new *generation* beside the old one.
 pub fn generation(path: &Path) -> Option<u64> {
     let name = path.file_name()?.to_str()?.strip_prefix("session")?;
     match name
@@ -122,7 +123,7 @@ impl Target {
         }
     }
 
-    /// The host's record of values derived from this log, which it does not check against the content.
+    /// The host's cache of values derived from this log. The host would not notice that a clean has made it stale.
     pub fn projection_cache(&self) -> Option<PathBuf> {
         let folder = resolved(self.session_folder()?);
         let mut name = folder.file_name()?.to_owned();

@@ -88,7 +88,7 @@ mod windows {
 
     impl Drop for Semaphore {
         fn drop(&mut self) {
-            // SAFETY: the handle is still open, and the earlier count may be left unasked for.
+            // SAFETY: the handle is still open, and the pointer for the previous count may be null.
             unsafe { ReleaseSemaphore(self.0.as_raw_handle(), 1, null_mut()) };
         }
     }

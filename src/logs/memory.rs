@@ -21,7 +21,8 @@ const SPARE_BYTES: usize = 16 << 20;
 
 static LONG_WORK: Mutex<()> = Mutex::new(());
 
-/// Kept while the work goes on. Its holder uses neither this module nor the thread pool meanwhile.
+/// A lock to hold while the work goes on. Meanwhile its holder must not call this module or use the thread pool, since
+/// either could wait for the same lock.
 pub type Room = Option<MutexGuard<'static, ()>>;
 
 pub fn room_to_read(bytes: usize) -> Result<Room, Problem> {

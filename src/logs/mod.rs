@@ -3,6 +3,10 @@
 //! A file is read twice. [`survey`] checks every row and notes where the affected messages lie; [`rewrite`] decodes
 //! only the frames that hold them and copies the rest as they are. [`change`] puts the result in place of the file.
 //! [`undo`] puts the old content back.
+//!
+//! A log is JSON Lines: a header, and then a *row* for each event, numbered by `seq`. A compressed log is a series of
+//! zstd *frames*, each holding whole rows. A crash can leave the last frame or row *torn*, that is, half written. The
+//! *host* is DSH, and its *home* is the folder that holds its sessions.
 
 pub mod backup;
 pub mod change;
@@ -43,11 +47,11 @@ pub use problem::Problem;
 pub use reader::MAX_ROW_BYTES;
 use survey::Expect;
 
-/// How text is mended.
+/// What a clean works with.
 #[derive(Clone)]
 pub struct Cleaner {
     pub settings: Settings,
-    /// That of the markers.
+    /// The language of the markers.
     pub language: Language,
 }
 
@@ -80,9 +84,9 @@ pub fn clean_bytes(input: &[u8], cleaner: &Cleaner) -> Result<Vec<u8>, Problem> 
         Some(_) => {
             let mut output = Cursor::new(Vec::new());
             memory::reserve(output.get_mut(), source.len())?;
-            let stretches =
+            let rewritten =
                 rewrite::rewrite(Cursor::new(source), &mut output, &survey.affected, cleaner)?;
-            verify::verify(Cursor::new(source), &mut output, &stretches)?;
+            verify::verify(Cursor::new(source), &mut output, &rewritten)?;
             output.into_inner()
         }
         None => {

@@ -1,4 +1,4 @@
-//! Parses the rows of one batch and checks their order. It needs nothing from other batches, so each has a core.
+//! Parses the rows of one batch and checks their order. It needs nothing from other batches, so they run in parallel.
 
 use super::Problem;
 use super::deltas::drop_deltas;

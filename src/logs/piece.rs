@@ -1,9 +1,9 @@
-//! One thing that a model wrote, and what is wrong with it.
+//! A *piece* is one thing in a log that a model wrote: a response, a compaction summary or a subagent's report.
 
 use ahash::AHashSet;
 use serde::Serialize;
 
-use super::finding::{Fault, Finding, Origin, examine};
+use super::finding::{Fault, Finding, Origin, examine, excerpt};
 use super::reader::Place;
 use super::row::{Call, Prose};
 use super::{Problem, memory};
@@ -16,8 +16,6 @@ use crate::sanitizer::Context;
 pub const SUMMARY: &str = "summary";
 pub const REPORT: &str = "report";
 pub const TOOL_CALL: &str = "tool-call";
-
-const EXCERPT_CHARS: usize = 120;
 
 pub(super) struct Piece<'a> {
     pub role: Role,
@@ -36,7 +34,7 @@ pub(super) enum Role {
     Report,
 }
 
-/// The rows that hold a message and its stream records, and what its markup is judged by.
+/// The rows from a message's first stream record to the message itself, and the context that its markup is judged in.
 pub(super) struct Affected {
     pub first: Place,
     pub message: Place,
@@ -111,6 +109,7 @@ impl Piece<'_> {
         let mut seen = AHashSet::new();
         let mut calls = self.calls.iter().filter(|_| self.calls.len() > 1);
         let copy = calls.find(|call| !seen.insert((call.name, call.arguments)))?;
+        // Whether the copies make a flood is left to the code that the plugin runs.
         let mut response = Response::new(Setup {
             settings: [settings.clone(), settings.clone()],
             acts: false,
@@ -129,7 +128,6 @@ impl Piece<'_> {
     }
 
     fn looping_call(&self, call: &Call, rule: &str, sample: &[u16]) -> FaultyCall {
-        let excerpt = char::decode_utf16(sample.iter().copied()).flatten();
         let finding = Finding {
             r#type: Fault::Loop,
             rule: rule.to_owned(),
@@ -139,7 +137,7 @@ impl Piece<'_> {
             cut: 0,
             removed_chars: 0,
             before: String::new(),
-            excerpt: excerpt.take(EXCERPT_CHARS).collect(),
+            excerpt: excerpt(sample),
             after: String::new(),
         };
         let tool = call.name.lossy();

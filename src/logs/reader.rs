@@ -76,7 +76,7 @@ pub struct Reader<R> {
     intact: u64,
     batch: Batch,
     batch_bytes: usize,
-    /// The buffers of batches that are done with.
+    /// The buffers of finished batches, for reuse.
     spare: Vec<Vec<u8>>,
     /// How much of `batch` is whole rows.
     whole: usize,

@@ -1,8 +1,8 @@
 //! Puts a new file in place of a log, without losing what another program writes to the log.
 //!
 //! Old hosts take no lock, and open the log anew for each append. An append that opened the old file just before the
-//! rename would go to a file that no longer has a name. So the old file keeps a second name and is watched across the
-//! rename, and if a writer came, it is put back.
+//! rename would go to a file that no longer has a name. So the old file gets a hard link and is watched across the
+//! rename, and if a writer came, the old file is put back.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Seek, SeekFrom};
@@ -13,7 +13,7 @@ use super::Problem;
 use super::staged::{Staged, remove_if_present, sync_parent};
 use super::writers::Watch;
 
-/// Where writers cannot be kept out, the time that one gets from opening the file to writing.
+/// Where writers cannot be kept out, how long to wait for one that has opened the old file and not yet written.
 const WRITE_DELAY: Duration = Duration::from_millis(50);
 
 /// A file's size and time: enough to tell whether a survey of it still holds.
@@ -73,7 +73,7 @@ impl<'a> Swap<'a> {
 
     fn rename(mut self) -> Result<Self, Problem> {
         match self.new.rename() {
-            // FAT and network drives replace no file that is open, even by us, and so none that has a writer.
+            // FAT and network drives refuse to replace an open file, so ours is closed. A writer would still stop it.
             Err(_) if cfg!(windows) => {
                 self.old = None;
                 unchanged(self.path, self.expected)?;
@@ -85,7 +85,7 @@ impl<'a> Swap<'a> {
         Ok(self)
     }
 
-    /// Takes the rename back if it came too late for a writer.
+    /// Takes the rename back if a writer reached the old file in the meantime.
     fn settle(self) -> Result<(), Problem> {
         let (Some(old), Some(second_name)) = (&self.old, &self.second_name) else {
             return Ok(());

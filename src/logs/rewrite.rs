@@ -13,8 +13,8 @@ use super::piece::Affected;
 use super::reader::{Place, Reader};
 use super::{Cleaner, MAX_ROW_BYTES, Problem, edit, encoding, memory};
 
-/// Frames that were written anew.
-pub struct Stretch {
+/// A run of frames that were written anew.
+pub struct Rewritten {
     /// Where they are in the source.
     pub old: Range<u64>,
     pub new_bytes: u64,
@@ -26,9 +26,9 @@ pub fn rewrite(
     output: &mut (impl Write + Seek),
     affected: &[Affected],
     cleaner: &Cleaner,
-) -> Result<Vec<Stretch>, Problem> {
+) -> Result<Vec<Rewritten>, Problem> {
     source.rewind()?;
-    let (mut stretches, mut copied) = (Vec::new(), 0);
+    let (mut rewritten, mut copied) = (Vec::new(), 0);
     for neighbours in affected.chunk_by(|one, next| next.first.frame <= one.message.frame) {
         let start = neighbours[0].first.frame;
         let untouched = start.checked_sub(copied).ok_or(Problem::Changing)?;
@@ -36,14 +36,14 @@ pub fn rewrite(
         let written = output.stream_position()?;
         let reader = Reader::new(&mut source, start)?.in_small_batches();
         copied = rewrite_frames(reader, output, neighbours, cleaner)?;
-        stretches.push(Stretch {
+        rewritten.push(Rewritten {
             old: start..copied,
             new_bytes: output.stream_position()? - written,
         });
         source.seek(SeekFrom::Start(copied))?;
     }
     io::copy(&mut source, output)?;
-    Ok(stretches)
+    Ok(rewritten)
 }
 
 /// Rewrites the frames from the reader's first to that of the last message. Returns the file offset after them.

@@ -9,7 +9,7 @@ use super::piece::Piece;
 use crate::json::Literal;
 use crate::kind::Kind;
 use crate::options::StuckOptions;
-use crate::session::progress::{Call, Progress, Step};
+use crate::session::progress::{OwnedCall, Progress, Step};
 
 #[derive(Debug, Serialize)]
 pub struct StuckStretch {
@@ -48,15 +48,8 @@ struct OpenStep {
     model: String,
     text: Vec<u16>,
     reasoning: Vec<u16>,
-    calls: Vec<OpenCall>,
-}
-
-struct OpenCall {
-    id: String,
-    name: Vec<u16>,
-    arguments: Vec<u16>,
-    result: Option<Vec<u16>>,
-    is_error: bool,
+    /// Each with its id.
+    calls: Vec<(String, OwnedCall)>,
 }
 
 impl Stretches {
@@ -83,12 +76,14 @@ impl Stretches {
             let blocks = response.prose.iter().filter(|(_, kind, _)| *kind == wanted);
             Literal::joined(blocks.map(|&(.., text)| text))
         };
-        let calls = response.calls.iter().map(|call| OpenCall {
-            id: call.id.map(Literal::lossy).unwrap_or_default(),
-            name: call.name.units(),
-            arguments: call.arguments.units(),
-            result: None,
-            is_error: false,
+        let calls = response.calls.iter().map(|call| {
+            let unanswered = OwnedCall {
+                name: call.name.units(),
+                arguments: call.arguments.units(),
+                result: None,
+                is_error: false,
+            };
+            (call.id.map(Literal::lossy).unwrap_or_default(), unanswered)
         });
         let origin = &response.origin;
         self.open_step = Some(OpenStep {
@@ -106,7 +101,7 @@ impl Stretches {
 
     pub fn add_result(&mut self, call_id: &str, text: Vec<u16>, is_error: bool) {
         let mut calls = self.open_step.iter_mut().flat_map(|step| &mut step.calls);
-        if let Some(call) = calls.find(|call| call.result.is_none() && call.id == call_id) {
+        if let Some((_, call)) = calls.find(|(id, call)| call.result.is_none() && id == call_id) {
             (call.result, call.is_error) = (Some(text), is_error);
         }
     }
@@ -127,12 +122,7 @@ impl Stretches {
         let (Some(step), Some(progress)) = (self.open_step.take(), &mut self.progress) else {
             return;
         };
-        let calls = step.calls.iter().map(|call| Call {
-            name: &call.name,
-            arguments: &call.arguments,
-            result: call.result.as_deref(),
-            is_error: call.is_error,
-        });
+        let calls = step.calls.iter().map(|(_, call)| call.as_call());
         let stuck = progress.step(&Step {
             text: &step.text,
             reasoning: &step.reasoning,

@@ -71,7 +71,7 @@ pub fn survey(
         }
         return Err(reader.ending().flaw.unwrap_or(Problem::NoHeader));
     };
-    let mut whole = Whole {
+    let mut surveyor = Surveyor {
         survey: Survey::default(),
         conversation: Conversation::new(session.version, header, settings),
         header,
@@ -81,12 +81,14 @@ pub fn survey(
     };
     let mut wave = vec![first];
     while !wave.is_empty() {
-        let (added, next) =
-            rayon::join(|| whole.add(&mut wave, settings), || next_wave(&mut reader));
+        let (added, next) = rayon::join(
+            || surveyor.add(&mut wave, settings),
+            || next_wave(&mut reader),
+        );
         added?;
         reader.reuse(std::mem::replace(&mut wave, next));
     }
-    Ok(whole.finish(session, reader.ending()))
+    Ok(surveyor.finish(session, reader.ending()))
 }
 
 fn next_wave(reader: &mut Reader<impl Read>) -> Vec<Batch> {
@@ -110,10 +112,10 @@ pub fn identify(input: impl Read + Send) -> Result<Option<Session>, Problem> {
 }
 
 fn read_header(batch: &Batch) -> Result<Option<(Place, Session)>, Problem> {
-    let rows = batch
+    let mut rows = batch
         .rows()
         .map(|(place, line)| (place, str::from_utf8(line).map(row::trimmed)));
-    let Some((place, Ok(json))) = rows.into_iter().find(|(_, json)| *json != Ok("")) else {
+    let Some((place, Ok(json))) = rows.find(|(_, json)| *json != Ok("")) else {
         return Ok(None);
     };
     let Some(header) = Header::parse(json) else {
@@ -163,7 +165,7 @@ fn survey_text(
 }
 
 /// What is known of a log so far.
-struct Whole {
+struct Surveyor {
     survey: Survey,
     conversation: Conversation,
     header: Place,
@@ -172,7 +174,7 @@ struct Whole {
     examined: Vec<Examined>,
 }
 
-impl Whole {
+impl Surveyor {
     fn add(&mut self, wave: &mut [Batch], settings: &Settings) -> Result<(), Problem> {
         let parts: Vec<_> = wave
             .par_iter_mut()

@@ -1,4 +1,4 @@
-//! A plain text, taken as one answer of a model. Its byte-order mark and line endings count for nothing and are kept.
+//! A plain text, taken as one answer of a model. Its byte-order mark and line endings are ignored, and kept.
 
 use super::encoding::{BOM, as_text};
 use super::finding::{Finding, difference, examine, mended};
@@ -43,6 +43,7 @@ fn newline(saved: &[u16]) -> &'static [u16] {
     }
 }
 
+/// The text as the model wrote it: with no byte-order mark, and with LF for each line ending.
 fn as_written(saved: &[u16]) -> Vec<u16> {
     let ends_lines_with_cr = newline(saved) == [CR];
     let units = model_units(saved).map(|at| saved[at]);

@@ -76,7 +76,7 @@ impl Splice {
         let starts_as =
             |state: &Fingerprint, unfinished: &[u8]| -> io::Result<bool> {
                 let kept = state.bytes.saturating_sub(unfinished.len() as u64);
-                // Nothing says that a text was only appended to, and its cleaned form may be the start of its original.
+                // Only a log may have grown. A longer text could just as well be the original, or an edited version.
                 let fits = kept == bytes || (kept < bytes && record.session.is_some());
                 Ok(fits
                     && Fingerprint::read(from(current, 0)?.take(kept).chain(unfinished))? == *state)

@@ -1,4 +1,4 @@
-//! Reads a new log back and holds it against the old one, which was found sound.
+//! Reads a new log back and compares it with the old one, which the survey has checked.
 //!
 //! What was copied must be the same bytes. What was rewritten must decode, and have the same rows by sequence number.
 
@@ -7,7 +7,7 @@ use std::io::{Read, Seek};
 
 use super::Problem;
 use super::reader::Reader;
-use super::rewrite::Stretch;
+use super::rewrite::Rewritten;
 use super::row::{self, Row};
 
 const COMPARED_BYTES: u64 = 128 << 10;
@@ -15,19 +15,19 @@ const COMPARED_BYTES: u64 = 128 << 10;
 pub fn verify(
     mut old: impl Read + Seek,
     mut new: impl Read + Seek,
-    stretches: &[Stretch],
+    rewritten: &[Rewritten],
 ) -> Result<(), Problem> {
     old.rewind()?;
     new.rewind()?;
     let mut position = 0;
-    for stretch in stretches {
-        let copied = stretch.old.start - position;
+    for frames in rewritten {
+        let copied = frames.old.start - position;
         same_bytes(old.by_ref().take(copied), new.by_ref().take(copied))?;
-        let old_rows = outline(old.by_ref().take(stretch.old.end - stretch.old.start))?;
-        if outline(new.by_ref().take(stretch.new_bytes))? != old_rows {
+        let old_rows = outline(old.by_ref().take(frames.old.end - frames.old.start))?;
+        if outline(new.by_ref().take(frames.new_bytes))? != old_rows {
             return Err(Problem::ReadBack);
         }
-        position = stretch.old.end;
+        position = frames.old.end;
     }
     same_bytes(old, new)
 }

@@ -27,7 +27,7 @@ use seam::Interrupted;
 pub use text::SettledText;
 use text::TextPart;
 
-/// This many calls that repeat an earlier one make a flood. Pressing one key twenty times does not.
+/// This many calls that repeat an earlier one make a flood. It is high, since an agent may press one key twenty times.
 const FLOOD_COPIES: usize = 32;
 
 /// What holds for a whole response.
@@ -40,7 +40,7 @@ pub struct Setup {
     pub moves_thinking: bool,
     /// The faults that calls were refused for since the user last spoke, as [`Call::fingerprint_of`] gives them.
     pub refused: Vec<Fingerprint>,
-    /// An interrupted answer that the reader has been streamed, and that this response's deltas must carry on.
+    /// An interrupted answer that the reader already has. This response's deltas are joined to it as they stream.
     pub streamed: Option<Rc<Interrupted>>,
 }
 
@@ -65,6 +65,7 @@ pub struct Response {
     /// The latest call, until it has been compared with those before it.
     uncounted: Option<usize>,
     calls: BTreeSet<Fingerprint>,
+    /// How many calls have repeated an earlier one.
     copies: usize,
 }
 
@@ -180,6 +181,7 @@ impl Response {
         matches!(self.parts[part], Part::Call(_))
     }
 
+    /// The rare path of `push`. If a loop stops the response, the part of `shown` that lies past the cut is dropped.
     #[cold]
     fn tell<'a>(
         &mut self,
@@ -239,7 +241,7 @@ impl Response {
         Outcome::new(ending, parts.collect(), self.copies >= FLOOD_COPIES)
     }
 
-    /// A response is not stopped for a loop in its text while that would cost a call.
+    /// What a loop in the text may do now. It must not stop the response while a call is half written.
     fn reach(&mut self) -> Reach {
         let is_half = |part: &mut Part| match part {
             Part::Call(call) => !call.check_whole(),

@@ -31,6 +31,7 @@ impl Ending {
     }
 }
 
+/// A part that has ended.
 pub enum SettledPart {
     Text(Box<SettledText>),
     Call(Box<Call>),
@@ -40,7 +41,7 @@ pub struct Outcome {
     pub ending: Ending,
     /// In the order in which they opened.
     pub parts: Vec<SettledPart>,
-    /// What is kept of all its text parts.
+    /// The text that is kept of all its blocks other than reasoning, without markers.
     pub answer: Vec<u16>,
     /// Its calls repeat each other without end.
     pub is_flood: bool,
@@ -67,6 +68,12 @@ impl Outcome {
 
     pub fn blocks(&self) -> impl Iterator<Item = &Settled> {
         self.texts().flat_map(SettledText::blocks)
+    }
+
+    /// Blocks are numbered from 0, in the order of [`Self::blocks`].
+    pub fn block(&self, number: usize) -> &Settled {
+        let block = self.blocks().nth(number);
+        block.expect("the number is that of a block of this outcome")
     }
 
     pub fn calls(&self) -> impl Iterator<Item = &Call> {

@@ -72,7 +72,7 @@ fn repair_once(original: &[u16], kind: Kind, settings: &Settings) -> Option<Repa
     })
 }
 
-/// `first` is the guard's, since only the guard sees a flood of markup.
+/// Every loop of `text`. The caller gives the `first`, which may be a flood of markup that `text` no longer shows.
 fn loop_spans(text: &[u16], first: Loop, kind: Kind, settings: &Settings) -> Vec<LoopSpan> {
     let mut spans = Vec::<LoopSpan>::new();
     let Some(mut detector) = Detector::new(settings, kind) else {
@@ -81,7 +81,7 @@ fn loop_spans(text: &[u16], first: Loop, kind: Kind, settings: &Settings) -> Vec
     let (mut next, mut read, mut read_before) = (Some(first), 0, 0);
     while let Some(found) = next {
         let end = found.end(text);
-        // The first copies of its lines are not looked for in an earlier loop, so that no text is read twice.
+        // The search for the originals of its lines goes back only to the previous loop, which keeps the cost linear.
         let removable = found.removable(text, read_before.min(found.start), end, kind);
         let resume = end.max(found.at).max(read);
         read_before = resume;
@@ -101,7 +101,7 @@ fn loop_spans(text: &[u16], first: Loop, kind: Kind, settings: &Settings) -> Vec
     spans
 }
 
-/// `span` is placed in the text without `spans`. It takes the place of those that it covers.
+/// Adds `span`, whose offsets refer to the text with `spans` already removed. It replaces the spans that it covers.
 fn insert_later_span(spans: &mut Vec<LoopSpan>, mut span: LoopSpan) {
     let (mut before, mut covered) = (0, 0);
     for earlier in spans.iter() {

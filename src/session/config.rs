@@ -10,6 +10,7 @@ pub struct Config {
     pub policy: Policy,
 }
 
+/// The options that decide what follows a response. `docs/configuration.md` describes each.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Policy {
@@ -55,13 +56,13 @@ pub struct LeakPolicy {
 }
 
 impl Config {
-    /// `guard` holds the options of `StreamGuard`, which the library takes beside the plugin's. Without it the guard's
-    /// settings come from `config` too.
+    /// `config` has the shape of the plugin's configuration. The adapters also pass `guard`, the options of
+    /// `StreamGuard`, which then give all of `settings` except `watch`.
     pub fn new(config: Value, guard: Option<Value>) -> Result<Self, OptionError> {
         let config = checked_config(config)?;
         let policy =
             Policy::deserialize(&config).expect("checked options have the types of `Policy`");
-        let mut settings = Settings::from_config(config)?;
+        let mut settings = Settings::from_checked(config);
         if let Some(guard) = guard {
             let watch = settings.watch;
             settings = Settings {

@@ -1,8 +1,8 @@
-//! The counts that the caps apply to.
+//! Counts how often the guard has kept a turn going, and says when an option allows no more.
 
 use super::config::Policy;
 
-/// An option that leaves no room for more, and its value.
+/// The name and value of the option whose limit was reached.
 #[derive(Clone, Copy)]
 pub struct Limit(pub &'static str, pub usize);
 
@@ -13,17 +13,20 @@ const MAX_UNFINISHED: usize = 2;
 pub struct Counts {
     /// Rescues, continuations and retries in this turn.
     spent_in_turn: usize,
-    /// Since the guard last ended a turn.
+    /// Loops since the guard last ended a turn for repetition.
     loops: usize,
+    /// The guard has ended a turn of this session for repetition.
     has_stopped: bool,
     pub in_a_row: InARow,
-    /// Responses that held only reasoning. Only output clears this count.
+    /// Responses that held only reasoning. Unlike `in_a_row`, this count survives a message from the user.
     pub stalls: usize,
 }
 
+/// Counts that a healthy response clears.
 #[derive(Default)]
 pub struct InARow {
     pub rescues: usize,
+    /// After lost or damaged calls.
     continuations: usize,
     pub unfinished: usize,
 }
@@ -57,7 +60,8 @@ impl Counts {
         Ok(())
     }
 
-    /// A cut with no resume. More than one in a row means that a goal, and not the user, starts the turns.
+    /// Counts a cut in `mode: cut`. The user's next message would clear the count, so a second cut in a row means that
+    /// a goal is starting the turns by itself, and the rescue limit applies to that.
     pub fn cut(&mut self, policy: &Policy) -> Result<(), Limit> {
         if self.in_a_row.rescues > 0 {
             within(rescue_limit(policy), self.in_a_row.rescues)?;

@@ -7,19 +7,20 @@ use crate::response::{Call, Ending, Json, Outcome, Settled, ending};
 use crate::sanitizer::Leak;
 use crate::units;
 
-/// A sentence that an answer holds this often is its refrain.
+/// A last sentence that the answer holds this often is requested repetition, and announces nothing.
 const REFRAIN_COPIES: usize = 3;
 
 /// Why a response needs more than being passed on, in order of precedence.
 #[derive(Clone, Copy)]
-pub enum Cause<'a> {
+pub enum Cause {
     /// A call whose arguments ran away, or a flood of calls.
     LoopingCall,
-    /// A loop that left the response without an end.
-    Loop(&'a Settled),
+    /// A loop that left the response unfinished, in the block with this [number](Outcome::block).
+    Loop(usize),
     /// A call that ends in leaked closers or is not JSON.
     DamagedCall,
-    LostCall(&'a Settled),
+    /// A call that arrived as text, in the block with this number.
+    LostCall(usize),
     Unfinished(Unfinished),
 }
 
@@ -40,28 +41,28 @@ pub enum Refusal {
     NotJson,
     /// The response ended in the middle of it.
     Half,
+    /// It repeats an earlier call of a flood.
     Copy,
 }
 
-pub struct Findings<'a> {
+#[derive(Default)]
+pub struct Findings {
     pub incidents: Vec<Incident>,
-    /// With the number of its incident. One that is `Unfinished` gets an incident only if it is acted on.
-    pub cause: Option<(Cause<'a>, Option<usize>)>,
+    /// The cause of highest precedence, and the index of its incident. An `Unfinished` cause has no incident yet.
+    pub cause: Option<(Cause, Option<usize>)>,
 }
 
-impl<'a> Findings<'a> {
-    pub fn of(outcome: &'a Outcome, policy: &Policy, has_tools: bool) -> Self {
-        let mut findings = Self {
-            incidents: Vec::new(),
-            cause: None,
-        };
+impl Findings {
+    pub fn of(outcome: &Outcome, policy: &Policy, has_tools: bool) -> Self {
+        let (mut findings, mut number) = (Self::default(), 0);
         for text in outcome.texts() {
             if let Some(thought) = &text.thought {
                 let incident = findings.add("thinking-tags", Action::Moved, true, policy);
                 (incident.kind, incident.removed) = (Some(Kind::Text), thought.raw.clone());
             }
             for block in text.blocks() {
-                findings.read_block(block, outcome, policy);
+                findings.read_block(number, block, outcome, policy);
+                number += 1;
             }
         }
         findings.read_calls(outcome, policy);
@@ -72,13 +73,13 @@ impl<'a> Findings<'a> {
         findings
     }
 
-    fn read_block(&mut self, block: &'a Settled, outcome: &Outcome, policy: &Policy) {
+    fn read_block(&mut self, number: usize, block: &Settled, outcome: &Outcome, policy: &Policy) {
         if block.report.leak != Leak::None {
             let rule = format!("dsml:{}", block.report.leak.as_str());
             let incident = self.add(rule, Action::Removed, policy.dsml.sanitize, policy);
             (incident.kind, incident.removed) = (Some(block.kind), block.report.removed.clone());
             if is_lost_call(block, outcome, policy) {
-                self.blame(Cause::LostCall(block));
+                self.blame(Cause::LostCall(number));
             }
         }
         if let Some(found) = &block.first_loop {
@@ -86,7 +87,7 @@ impl<'a> Findings<'a> {
             (incident.kind, incident.removed) = (Some(block.kind), block.repeated());
             incident.sample = Some(found.sample.clone());
             if block.ends_in_cut() && is_left_unfinished(block, outcome) {
-                self.blame(Cause::Loop(block));
+                self.blame(Cause::Loop(number));
             }
         }
     }
@@ -115,6 +116,7 @@ impl<'a> Findings<'a> {
         }
     }
 
+    /// `action` is what the guard does about such a finding, and `is_done` whether it did so here.
     fn add(
         &mut self,
         rule: impl Into<String>,
@@ -133,8 +135,8 @@ impl<'a> Findings<'a> {
         self.incidents.last_mut().expect("one was just added")
     }
 
-    /// Names the latest incident as the cause, unless there is a weightier one.
-    fn blame(&mut self, cause: Cause<'a>) {
+    /// Names the latest incident as the cause, unless an earlier one takes precedence.
+    fn blame(&mut self, cause: Cause) {
         if self
             .cause
             .is_none_or(|(known, _)| cause.rank() <= known.rank())
@@ -144,7 +146,7 @@ impl<'a> Findings<'a> {
     }
 }
 
-impl Cause<'_> {
+impl Cause {
     fn rank(self) -> u8 {
         match self {
             Self::LoopingCall => 0,
@@ -197,11 +199,11 @@ impl Refusal {
     }
 }
 
+/// The call as an incident shows it: its name, a space and its arguments.
 pub fn spelled(call: &Call) -> Vec<u16> {
     [&call.name, &[b' '.into()][..], &call.arguments].concat()
 }
 
-/// A line that was asked for fifty times announces nothing, whatever it says.
 fn announces(answer: &[u16]) -> bool {
     ending::announces(answer) && {
         let last = units::sentences(answer).last();
@@ -210,7 +212,7 @@ fn announces(answer: &[u16]) -> bool {
     }
 }
 
-/// A loop that showed only at the end of its block may have been followed by a call or an answer.
+/// A loop that was found only when its block ended did not stop the response, so a call or an answer may have followed.
 fn is_left_unfinished(block: &Settled, outcome: &Outcome) -> bool {
     outcome.ending == Ending::Cut
         || (!outcome.has_call() && (block.kind == Kind::Text || !outcome.has_answer()))
@@ -231,8 +233,8 @@ fn is_lost_call(block: &Settled, outcome: &Outcome, policy: &Policy) -> bool {
     if last_sign.is_none_or(|&unit| units::is_one_of(unit, ":：")) || announces(answer) {
         return true;
     }
-    // What the reasoning holds before a full answer was a draft. A tag at the very end of a short answer is the
-    // remains of a call, as a control token is not.
+    // The answer looks complete, so a call in the reasoning was only a draft. But if a short answer ends in one of a
+    // call's tags, the provider has swallowed the rest of that call. A stray control token is no such sign.
     let ends_in_tag = block.report.leak == Leak::TailClose || block.report.ends_in_call_tag;
     block.kind == Kind::Text && ends_in_tag && answer.len() < policy.dsml.tail_close_min_chars
 }

@@ -24,12 +24,7 @@ impl Session {
         earlier: Option<&Interrupted>,
         verdict: &mut Verdict,
     ) {
-        let Case {
-            outcome,
-            policy,
-            at,
-            ..
-        } = case;
+        let (outcome, policy, at) = (case.outcome, case.policy, case.at);
         let fates = Vec::from_iter(
             outcome
                 .calls()
@@ -44,7 +39,7 @@ impl Session {
         let has_output = outcome.has_answer() || has_call;
         let continues = matches!(verdict.next, Next::Continue(_));
         let mut fates = fates.into_iter();
-        // Without output, the one marker is the line that is added below.
+        // With no answer and no call, `verdict.added` below is the only marker.
         let markers = (policy.marker && has_output).then_some(at.language);
         let stored = outcome.parts.iter().map(|part| match part {
             SettledPart::Text(text) => Stored::Text {
@@ -72,7 +67,17 @@ impl Session {
         verdict.answer = earlier.map(|earlier| earlier.join(&outcome.answer));
         self.since_user.interrupted = None;
         if continues {
-            self.since_user.interrupted = so_far(earlier, outcome, cause).map(Rc::new);
+            let so_far = match outcome.has_answer() {
+                true => {
+                    let text = verdict.answer.as_ref().unwrap_or(&outcome.answer);
+                    Some(Interrupted::new(
+                        text.clone(),
+                        &interruption(outcome, cause),
+                    ))
+                }
+                false => earlier.cloned(),
+            };
+            self.since_user.interrupted = so_far.map(Rc::new);
         } else if let Some(earlier) = earlier.filter(|_| at.shows_last_only && !has_call) {
             complete(earlier, outcome, markers, verdict);
         }
@@ -88,13 +93,9 @@ fn marked(block: &Settled, markers: Option<Language>) -> Vec<u16> {
     }
 }
 
+/// Whether a call runs, is refused or is left out.
 fn fate(call: &Call, case: &Case, is_mended: bool) -> Stored {
-    let Case {
-        outcome,
-        policy,
-        at,
-        ..
-    } = case;
+    let (outcome, policy, at) = (case.outcome, case.policy, case.at);
     let source_drops_it =
         matches!(outcome.ending, Ending::TokenLimit | Ending::BadInput) && !is_mended;
     match Refusal::of(call, outcome, policy).filter(|_| !source_drops_it) {
@@ -128,17 +129,14 @@ fn tell_refusals(fates: &[Stored], case: &Case, cause: Option<Cause>, verdict: &
     verdict.next = Next::Continue(words::refused_calls(lines.join("\n"), case.at.language));
 }
 
-/// All of the answer up to the end of `outcome`.
-fn so_far(
-    earlier: Option<&Interrupted>,
-    outcome: &Outcome,
-    cause: Option<Cause>,
-) -> Option<Interrupted> {
-    if !outcome.has_answer() {
-        return earlier.cloned();
-    }
-    let by = match cause {
-        Some(Cause::Loop(block)) if block.kind == Kind::Text => Interruption::Loop {
+/// How the answer of a response that is to be continued was broken off.
+fn interruption(outcome: &Outcome, cause: Option<Cause>) -> Interruption<'_> {
+    let looped = match cause {
+        Some(Cause::Loop(block)) => Some(outcome.block(block)),
+        _ => None,
+    };
+    match looped {
+        Some(block) if block.kind == Kind::Text => Interruption::Loop {
             repeated: &block.shown[block.spans.last().map_or(0..0, |span| span.start..span.end)],
             streamed: &block.shown,
         },
@@ -146,9 +144,7 @@ fn so_far(
             Interruption::TokenLimit
         }
         _ => Interruption::Pause,
-    };
-    let text = earlier.map_or_else(|| outcome.answer.clone(), |it| it.join(&outcome.answer));
-    Some(Interrupted::new(text, &by))
+    }
 }
 
 /// Puts the earlier answer into the message that finishes it.
@@ -173,7 +169,7 @@ fn complete(
         return;
     };
     *text = earlier.join(&block.kept());
-    // The seam is found in the bare text, so one marker at the end stands for this response's cuts.
+    // Joining needs the text without markers, and moves its offsets. So one marker at the end stands for all the cuts.
     if let (Some(language), Some(last)) = (markers, block.cuts().last()) {
         let (start, removed) = (text.len(), block.repeated());
         text.extend_from_slice(&removed);

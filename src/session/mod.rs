@@ -1,7 +1,14 @@
 //! What follows a response, and progress across steps.
 //!
-//! A [`Session`] holds one agent's counts and decides; it does nothing itself. So a loop, a leak and an error in the
-//! same response come to one continuation, and the plugin and `guardFetch` behave alike.
+//! A [`Session`] holds one agent's state and returns [verdicts](verdict::Verdict), which its caller carries out. With
+//! one place deciding, a loop, a leak and an error in the same response lead to one continuation, and the plugin and
+//! `guardFetch` behave alike.
+//!
+//! `findings` lists what is wrong with a response, `referee` decides what follows within the limits of `counts`, and
+//! `message` writes what is stored. `retry` judges failed requests, `side` summaries and titles, and `steps` progress.
+//!
+//! A *step* is one response and the tool calls that it makes, and a *turn* is all the steps until the agent stops. A
+//! *notice* is a message from the guard to the model. A *rescue* keeps a turn going after a loop or a stall.
 
 pub mod config;
 mod counts;
@@ -25,6 +32,7 @@ use crate::response::{Fingerprint, Response, Setup, thinking};
 use crate::sanitizer::Discussed;
 use config::{Config, Mode};
 use counts::Counts;
+pub use referee::Pending;
 pub use side::Side;
 use steps::Steps;
 
@@ -40,7 +48,9 @@ pub struct Session {
     /// How often the present summary or title has been asked for again.
     redone: usize,
     steps: Steps,
+    /// The markup that the conversation has mentioned, which the model may be quoting.
     discussed: Discussed,
+    /// The instructions name a thinking tag, so such a tag stays in the answer.
     asks_for_thinking: bool,
 }
 
@@ -49,6 +59,7 @@ pub struct Session {
 struct SinceUser {
     /// Samples of loops. One that comes again may be wanted.
     tolerated: Vec<String>,
+    /// The faults of refused calls. One that comes again is forgiven.
     refused: Vec<Fingerprint>,
     /// How many more requests use the retry temperature and effort.
     retuned_requests: usize,
@@ -62,7 +73,7 @@ pub struct Request {
     pub tools: Arc<[String]>,
     /// Samples of loops that the user has said were none.
     pub allowed: Vec<String>,
-    /// The reader is streamed every response as one, and cannot have text taken back.
+    /// The caller gets all responses as one stream, as from `guardFetch`, so text cannot be taken back.
     pub is_one_stream: bool,
 }
 
@@ -102,8 +113,8 @@ impl Session {
         self.asks_for_thinking |= instructs && thinking::is_named_in(text);
     }
 
-    /// For when the history has been compacted, and is about to be heard again. The model has then lost what it
-    /// read, so reading that again is progress.
+    /// Called after a compaction, before the new history is passed to [`Self::hear`]. Progress starts afresh too: the
+    /// model has lost what it had read, so reading that again is no repetition.
     pub fn forget_heard(&mut self) {
         self.steps.reset();
         (self.discussed, self.asks_for_thinking) = Default::default();
@@ -128,7 +139,7 @@ impl Session {
         std::mem::replace(left, left.saturating_sub(1)) > 0
     }
 
-    /// Whether the next response's text is wanted at its end even if it is healthy.
+    /// Whether the next response continues an interrupted answer. It then needs a verdict even if it is healthy.
     pub fn awaits_rest(&self) -> bool {
         self.since_user.interrupted.is_some()
     }

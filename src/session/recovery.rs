@@ -1,4 +1,4 @@
-//! Whether a leaked call may run. Once decoded, a call and a quotation of one are the same text, so any doubt refuses.
+//! Whether a leaked call may run. A call and a quotation of one are the same text, so in any doubt it does not.
 
 use serde_json::Value;
 
@@ -26,6 +26,7 @@ pub fn may_recover(
             .any(|text| calls.iter().any(|call| spells_out(text, call)))
 }
 
+/// Whether `text` holds the call's name and all its values, so that the model may only have copied it.
 /// Values are compared line by line, and also JSON-escaped, because a tool may number, indent or encode what it read.
 fn spells_out(text: &[u16], call: &Call) -> bool {
     let Ok(arguments) = serde_json::from_str(&call.arguments) else {

@@ -21,45 +21,63 @@ pub struct Case<'a> {
     tools: &'a [String],
 }
 
-/// What is done about a cause. With no action, its incident keeps the one that it has.
+/// A response that has been examined, and needs a verdict.
+pub struct Pending {
+    pub(super) outcome: Outcome,
+    pub(super) findings: Findings,
+}
+
+/// What is done about a cause: the action to record for its incident, if that changes, and what happens next.
 type Ruling = (Option<Action>, Next);
 
 impl Session {
-    /// Takes note of a response that needs no verdict, as most do. Returns false, and does nothing, for any other.
-    pub fn accept(&mut self, outcome: &Outcome, config: &Config, tools: &[String]) -> bool {
-        let findings = Findings::of(outcome, &config.policy, !tools.is_empty());
+    /// Examines a response that has ended. Most are healthy, and are only counted. Any other is returned for
+    /// [`Self::judge`], so that the caller gathers the [`Circumstances`] only when they are needed.
+    pub fn examine(
+        &mut self,
+        outcome: Outcome,
+        config: &Config,
+        tools: &[String],
+    ) -> Option<Pending> {
+        let findings = Findings::of(&outcome, &config.policy, !tools.is_empty());
         let is_plain =
             findings.incidents.is_empty() && findings.cause.is_none() && !self.awaits_rest();
-        if is_plain && outcome.ending == Ending::Stop {
-            self.counts.stalls = 0;
-            self.note_healthy(outcome);
+        match outcome.ending {
+            Ending::Stop if is_plain => {
+                self.counts.stalls = 0;
+                self.note_healthy(&outcome);
+                None
+            }
+            Ending::Failed if is_plain => None,
+            _ => Some(Pending { outcome, findings }),
         }
-        is_plain && matches!(outcome.ending, Ending::Stop | Ending::Failed)
     }
 
     pub fn judge(
         &mut self,
-        outcome: &Outcome,
+        pending: Pending,
         config: &Config,
         tools: &[String],
         at: &Circumstances,
     ) -> Verdict {
-        let policy = &config.policy;
+        let (outcome, policy) = (&pending.outcome, &config.policy);
         let case = Case {
             outcome,
             policy,
             at,
             tools,
         };
-        let Findings { incidents, cause } = Findings::of(outcome, policy, !tools.is_empty());
+        let Findings { incidents, cause } = pending.findings;
         let mut verdict = Verdict {
             incidents,
             ..Verdict::default()
         };
+        if outcome.ending == Ending::Failed {
+            return verdict;
+        }
         let earlier = self.since_user.interrupted.clone();
-        let is_stalled = outcome.ending != Ending::Failed && self.count_stall(outcome, policy);
+        let is_stalled = self.count_stall(outcome, policy);
         match cause {
-            _ if outcome.ending == Ending::Failed => return verdict,
             Some((Cause::Unfinished(how), _)) => {
                 self.after_unfinished(how, is_stalled, &case, &mut verdict)
             }
@@ -95,10 +113,12 @@ impl Session {
             }
         }
         let ruling = match cause {
-            Cause::Loop(block) => self.after_loop(block, case),
+            Cause::Loop(block) => self.after_loop(case.outcome.block(block), case),
             Cause::LoopingCall => self.after_looping_call(case),
             Cause::DamagedCall => self.after_damaged_call(case, verdict),
-            Cause::LostCall(block) => self.after_lost_call(block, case, verdict),
+            Cause::LostCall(block) => {
+                self.after_lost_call(case.outcome.block(block), case, verdict)
+            }
             Cause::Unfinished(_) => Ok((None, Next::Nothing)),
         };
         let ruling = ruling.unwrap_or_else(|limit| {
@@ -109,19 +129,14 @@ impl Session {
             };
             self.halt(trouble, limit, case.at)
         });
-        // The token limit would stick to the turn, and drop its complete calls.
+        // The token limit is hidden from the host, which would drop the complete calls and report it for the whole turn.
         let goes_on = matches!(ruling.1, Next::Continue(_)) || case.outcome.has_call();
         verdict.is_mended |= case.outcome.ending == Ending::TokenLimit && goes_on;
         ruling
     }
 
     fn after_loop(&mut self, block: &Settled, case: &Case) -> Result<Ruling, Limit> {
-        let Case {
-            outcome,
-            policy,
-            at,
-            ..
-        } = case;
+        let (outcome, policy, at) = (case.outcome, case.policy, case.at);
         self.counts.count_loop(policy)?;
         self.tolerate(block);
         if at.is_steered {
@@ -140,6 +155,7 @@ impl Session {
         Ok((Some(Action::Resumed), carry_on(notice, outcome)))
     }
 
+    /// Remembers the block's loops, so that the same content needs more evidence if it comes again.
     pub(super) fn tolerate(&mut self, block: &Settled) {
         for span in block.cuts() {
             remember(
@@ -149,7 +165,7 @@ impl Session {
         }
     }
 
-    /// The refusal is the call's result, so the turn goes on with no notice.
+    /// The model reads the refusal as the call's result, so the turn goes on without a notice.
     fn after_looping_call(&mut self, case: &Case) -> Result<Ruling, Limit> {
         self.counts.count_loop(case.policy)?;
         self.rescue(case.policy)?;
@@ -173,13 +189,8 @@ impl Session {
         case: &Case,
         verdict: &mut Verdict,
     ) -> Result<Ruling, Limit> {
-        let Case {
-            outcome,
-            policy,
-            at,
-            tools,
-        } = case;
-        if policy.dsml.recover && recovery::may_recover(block, outcome, tools, &at.inputs) {
+        let (outcome, policy, at) = (case.outcome, case.policy, case.at);
+        if policy.dsml.recover && recovery::may_recover(block, outcome, case.tools, &at.inputs) {
             (self.counts.in_a_row, self.counts.stalls) = Default::default();
             self.steps.note_response(outcome);
             verdict.recovered = block.report.calls.clone();
@@ -200,12 +211,7 @@ impl Session {
         case: &Case,
         verdict: &mut Verdict,
     ) {
-        let Case {
-            outcome,
-            policy,
-            at,
-            ..
-        } = case;
+        let (outcome, policy, at) = (case.outcome, case.policy, case.at);
         let stands = !policy.unfinished.enabled || (how == Unfinished::Announced && at.is_planning);
         let mut incident = if is_stalled && self.counts.may_continue_unfinished() {
             let (action, next) = self.after_stall(case);
@@ -236,12 +242,7 @@ impl Session {
         case: &Case,
         verdict: &mut Verdict,
     ) -> Action {
-        let Case {
-            outcome,
-            policy,
-            at,
-            ..
-        } = case;
+        let (outcome, policy, at) = (case.outcome, case.policy, case.at);
         if policy.mode == Mode::Observe {
             return Action::Observed;
         }
@@ -253,7 +254,7 @@ impl Session {
             return Action::Unfinished;
         }
         self.counts.in_a_row.unfinished += 1;
-        // The result of a call, or its refusal, takes the turn on.
+        // After a call the host takes another step anyway, to deliver its result or its refusal.
         if !outcome.has_call() {
             verdict.next =
                 Next::Continue(words::unfinished(how, outcome.has_answer(), at.language));
@@ -294,7 +295,7 @@ impl Session {
         (Some(Action::Stopped), Next::Halt(Failure { code, message }))
     }
 
-    /// Counts responses that give only reasoning.
+    /// Counts responses in a row that give only reasoning, and returns whether there are enough for a stall.
     fn count_stall(&mut self, outcome: &Outcome, policy: &Policy) -> bool {
         if outcome.has_answer() || outcome.has_call() {
             self.counts.stalls = 0;

@@ -8,7 +8,7 @@ use crate::incidents::record::{Action, Incident, Retry};
 const MAX_RETRY_AFTER_MS: u64 = 60_000;
 /// Hosts report a refusal under the code of a broken stream, so only its message tells.
 const REFUSALS: [&str; 3] = ["refusal", "refused to", "content_filter"];
-/// A malformed response that comes again is no accident.
+/// This error is retried only once: if it comes again, the cause is not transient.
 const TRIED_ONCE: &str = "MALFORMED_RESPONSE";
 
 pub struct Failed {

@@ -1,20 +1,20 @@
-//! Summaries and titles. They last, so one that is unsound is asked for again and never stored.
+//! Compaction summaries and session titles. They stay for good, so one that loops or leaks a call is never stored,
+//! and is asked for again.
 
 use super::config::{Config, Mode};
-use super::findings::Findings;
-use super::referee::{LEAK_CODE, LOOP_CODE};
+use super::referee::{LEAK_CODE, LOOP_CODE, Pending};
 use super::verdict::{Failure, Next, Stored, Verdict};
 use super::{Session, words};
 use crate::incidents::record::Action;
 use crate::kind::Kind;
 use crate::language::Language;
-use crate::response::{Ending, Outcome, Settled, SettledPart};
+use crate::response::{Ending, Settled, SettledPart};
 use crate::sanitizer::Leak;
 
 /// How often one is asked for again.
 const MAX_REDOS: usize = 2;
 
-/// A response that is no step of the agent.
+/// A response that the host asks for on the side, between the agent's steps.
 #[derive(Clone, Copy)]
 pub enum Side {
     Summary,
@@ -22,15 +22,15 @@ pub enum Side {
 }
 
 impl Session {
-    /// A session of its own is used for each summary or title.
+    /// Each summary or title gets a `Session` of its own, which counts the attempts at it.
     pub fn judge_side(
         &mut self,
         side: Side,
-        outcome: &Outcome,
+        pending: Pending,
         config: &Config,
         language: Language,
     ) -> Verdict {
-        let mut incidents = Findings::of(outcome, &config.policy, false).incidents;
+        let (outcome, mut incidents) = (pending.outcome, pending.findings.incidents);
         for incident in &mut incidents {
             let name = match side {
                 Side::Summary => "summary",
@@ -71,6 +71,7 @@ impl Session {
     }
 }
 
+/// The part as it is stored, without markers.
 fn bare(part: &SettledPart) -> Stored {
     match part {
         SettledPart::Text(part) => Stored::Text {

@@ -3,7 +3,7 @@
 use super::Session;
 use super::config::{Config, Mode};
 use super::counts::Limit;
-use super::progress::{self, Progress, Step, Stuck, rule};
+use super::progress::{self, OwnedCall, Progress, Step, Stuck, rule};
 use super::verdict::{Circumstances, Next, Verdict};
 use super::words::{self, Trouble};
 use crate::incidents::record::{Action, Incident};
@@ -16,19 +16,12 @@ const MAX_NAMES: usize = 4;
 #[derive(Default)]
 pub struct Steps {
     progress: Option<Box<Progress>>,
-    /// The answer and the reasoning of the step in hand. A response that the guard continues makes no step.
+    /// The answer and the reasoning of the current step. A response that the guard continues is not counted as a step.
     said: Option<[Vec<u16>; 2]>,
-    calls: Vec<Ran>,
+    calls: Vec<OwnedCall>,
     /// The tools of the steps that have brought nothing new.
     tools: Vec<String>,
     found: Option<Stuck>,
-}
-
-struct Ran {
-    name: Vec<u16>,
-    arguments: Vec<u16>,
-    result: Vec<u16>,
-    is_error: bool,
 }
 
 impl Steps {
@@ -40,7 +33,7 @@ impl Steps {
         self.said = Some([outcome.answer.clone(), outcome.kept(Kind::Reasoning)]);
     }
 
-    fn note_tools(&mut self, calls: &[Ran]) {
+    fn note_tools(&mut self, calls: &[OwnedCall]) {
         for call in calls {
             let name = words::tool_name(&call.name);
             if self.tools.len() < MAX_NAMES && !self.tools.contains(&name) {
@@ -51,36 +44,20 @@ impl Steps {
 }
 
 impl Session {
-    pub fn note_result(
-        &mut self,
-        name: Vec<u16>,
-        arguments: Vec<u16>,
-        result: Vec<u16>,
-        is_error: bool,
-    ) {
+    pub fn note_result(&mut self, call: OwnedCall) {
         if self.steps.said.is_some() {
-            self.steps.calls.push(Ran {
-                name,
-                arguments,
-                result,
-                is_error,
-            });
+            self.steps.calls.push(call);
         }
     }
 
-    /// Ends the step in hand. Returns whether [`Self::judge_progress`] has something to say.
+    /// Ends the current step. Returns whether [`Self::judge_progress`] has something to say.
     pub fn end_step(&mut self, config: &Config) -> bool {
         let (steps, options) = (&mut self.steps, &config.settings.stuck);
         let ran = std::mem::take(&mut steps.calls);
         let Some([text, reasoning]) = steps.said.take().filter(|_| options.enabled) else {
             return false;
         };
-        let calls = Vec::from_iter(ran.iter().map(|call| progress::Call {
-            name: &call.name,
-            arguments: &call.arguments,
-            result: Some(&call.result),
-            is_error: call.is_error,
-        }));
+        let calls = Vec::from_iter(ran.iter().map(OwnedCall::as_call));
         let progress = steps
             .progress
             .get_or_insert_with(|| Box::new(Progress::new(options)));

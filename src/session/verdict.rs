@@ -17,7 +17,7 @@ pub struct Circumstances {
     pub has_commands: bool,
     /// The host has already told the model that it repeats a call.
     pub was_reminded: bool,
-    /// A refused call never reaches whoever runs the tools, so no result takes the turn on.
+    /// A refused call is left out of the response, as by `guardFetch`, so the model needs a notice to learn of it.
     pub withholds_calls: bool,
     /// The request's user messages and tool results, if `dsml.recover` is on.
     pub inputs: Vec<Vec<u16>>,
@@ -32,11 +32,11 @@ pub struct Verdict {
     pub added: Option<Vec<u16>>,
     /// The whole answer so far, without markers, if this response took up an interrupted one.
     pub answer: Option<Vec<u16>>,
-    /// What stands in a text part that has been shown and is left blank.
+    /// The text for a part that has already been opened to the reader and would end up blank.
     pub placeholder: String,
     /// Leaked calls to run as real ones.
     pub recovered: Vec<sanitizer::Call>,
-    /// The response is to end as one that stopped by itself, whatever its source said.
+    /// The source ended at the token limit or in bad tool input, and the reader is to see a normal stop instead.
     pub is_mended: bool,
     /// What the user must be told, since no error will say it.
     pub warning: Option<String>,
@@ -70,7 +70,7 @@ pub struct Failure {
 
 /// What the stored message holds for one part.
 pub enum Stored {
-    /// With its markers. `thought` is the reasoning that led it.
+    /// With its markers. `thought` is a leading `<thinking>` block that was moved out of it.
     Text {
         text: Vec<u16>,
         thought: Option<Vec<u16>>,
@@ -78,6 +78,6 @@ pub enum Stored {
     Call,
     /// A call that must not run, and what the model reads in place of its result.
     Refused(String),
-    /// A held call that leaves no trace.
+    /// A call of a flood that the reader was never shown. It is left out.
     Dropped,
 }

@@ -216,7 +216,7 @@ pub fn tool_name(name: &[u16]) -> String {
     plain.take(MAX_CHARS).collect()
 }
 
-/// `tools` are the names of the tools that the last step called.
+/// `tools` are the names of the tools that those steps called.
 pub fn stuck(found: &Stuck, tools: &str, language: Language) -> Notice {
     let steps = found.steps;
     let what = match found.rule {

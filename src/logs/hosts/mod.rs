@@ -60,7 +60,7 @@ pub struct Host {
     pub certain: bool,
 }
 
-/// Homes are resolved paths.
+/// A process that is, or may be, a host of one of `homes`, which are [`resolved`] paths.
 pub fn running_on(homes: &[&Path]) -> io::Result<Option<Host>> {
     let look = || -> io::Result<Vec<Host>> {
         let others = processes()?

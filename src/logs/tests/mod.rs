@@ -3,7 +3,7 @@ mod sample;
 
 use std::io::{self, Cursor, Read};
 
-use super::rewrite::Stretch;
+use super::rewrite::Rewritten;
 use super::survey::{Expect, survey};
 use super::verify::verify;
 use super::{Cleaner, MAX_ROW_BYTES, Problem, clean_bytes};
@@ -222,7 +222,7 @@ fn reading_back_catches_every_wrong_write() {
     );
     let passes = |new_middle: &[u8], new_last: &[u8]| {
         let start = header.len() as u64;
-        let stretch = Stretch {
+        let stretch = Rewritten {
             old: start..start + middle.len() as u64,
             new_bytes: new_middle.len() as u64,
         };

@@ -1,7 +1,7 @@
 //! Strings that end in the closing tags of the call itself, which the tool would write into a file or run.
 //!
-//! The sanitizer knows the tags, and that those of a whole call in a fixture are no leak. This file adds what only the
-//! call can tell: a model that searches for such tags, or edits a file that has them, means them.
+//! The sanitizer finds the tags, and lets them pass if the string also opens them, as a test fixture does. This file
+//! adds the exceptions that depend on the argument's key: a search for such tags, and an edit of text that has them.
 
 use super::window::{REACH, Window};
 use super::{CLOSERS_RULE, Finding};
@@ -14,7 +14,7 @@ const SEARCH_KEYS: [&str; 5] = ["pattern", "query", "regex", "search", "find"];
 #[derive(Default)]
 pub struct Closers {
     string_start: usize,
-    /// What the string before this one says of it, if that was its key.
+    /// The role of the current string, taking the string before it for its key.
     role: Role,
     /// The call replaces text that ends in closers, so its new text may end in them too.
     edits_markup: bool,

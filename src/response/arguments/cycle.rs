@@ -1,17 +1,18 @@
 //! Exact cycles: the same text, back to back, for thousands of units.
 //!
 //! A rolling hash covers the last `SPAN` units. A probe notes that hash at one place and waits for it to come again;
-//! the distance is a period, which the probe follows for as long as the text obeys it. A probe that has waited in vain
-//! moves on, so a patient one finds long periods and an impatient one finds short periods early.
+//! the distance is a period, which the probe follows for as long as the text obeys it. If the hash does not come
+//! within the probe's `PATIENCE`, it notes a newer one. So a short patience finds short periods soon, and a long one
+//! finds long periods.
 //!
 //! A grid of identical rows is an exact cycle too, and is reported once it is as long as `MIN_LENGTH`.
 
 use super::window::{REACH, Window};
 use super::{CYCLE_RULE, Finding, STRIDE};
 
-/// In units of JSON. With a stride of delay, of escapes at worst, a cycle is reported within 8,000.
+/// In units of JSON. The check can come a stride late, and escapes can double that, which still makes less than 8,000.
 const MIN_LENGTH: usize = 7_400;
-/// Two copies are a before and an after.
+/// Two copies are normal, such as a text before and after a change.
 const MIN_COPIES: usize = 3;
 
 /// The longest period that each probe finds.
@@ -20,7 +21,7 @@ const _: () = assert!(PATIENCE[2] + 2 * STRIDE <= REACH);
 
 /// Longer than the repeats within a line or a row, so that those are not taken for the period.
 const SPAN: usize = 499;
-/// One address calculation multiplies by it.
+/// Multiplying by 9 takes a single cheap instruction.
 const BASE: u32 = 9;
 const OLDEST_WEIGHT: u32 = BASE.wrapping_pow(SPAN as u32);
 
@@ -66,7 +67,8 @@ impl Cycles {
 
     /// Writes the hash after each new unit.
     fn roll(&mut self, window: &Window, from: usize, hashes: &mut [u32]) {
-        // First what each unit adds and what leaves with it, which is vector code. Nothing leaves in the first span.
+        // First each unit's change to the hash, in loops that vectorise: the unit enters, and the one `SPAN` before
+        // it, if there is one, leaves.
         for (change, &unit) in hashes.iter_mut().zip(window.since(from)) {
             *change = unit.into();
         }
@@ -87,7 +89,7 @@ impl Probe {
     fn advance(&mut self, window: &Window, hashes: &[u32], patience: usize) {
         let now = window.end();
         match *self {
-            // `contains` is vector code, and `position` is not.
+            // `contains` vectorises and `position` does not, so the common case is tested first.
             Self::Waiting { hash, since } if hashes.contains(&hash) => {
                 let index = hashes.iter().position(|&it| it == hash).unwrap_or(0);
                 *self = Self::follow(window, now - hashes.len() + index + 1 - since);

@@ -94,7 +94,7 @@ impl Decoder {
                 }
             }
             (Escape::Hex { .. }, '\\') => {
-                // Even broken escapes, one after another without end, must make a text.
+                // An endless run of broken escapes must decode to something, or the rules would never see it.
                 out.push(char::REPLACEMENT_CHARACTER as u16);
                 self.escape = Escape::Begun;
             }

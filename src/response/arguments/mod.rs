@@ -4,8 +4,8 @@
 //! the structure around them. `cycle` and `novelty` read it in strides of fixed length, and `closers` at the end of
 //! each string, so no result depends on how the JSON was split. Nothing requires the JSON to be valid or complete.
 //!
-//! Files are far more repetitive than speech, and a refused call is lost work. The rules of `detect` weigh a cycle by
-//! how much it looks like language, and would stop a seed file; these ask for several thousand units of any cycle.
+//! The rules of `detect` are not used here, since they would stop a file of seed data. Files repeat far more than
+//! speech does, and a refused call is lost work, so these rules ask for several thousand units of any cycle.
 
 mod closers;
 mod cycle;

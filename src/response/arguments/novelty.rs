@@ -3,7 +3,7 @@
 //! - A pool draws its lines or sentences from a small set, in any order.
 //! - A runaway has lines that differ, but no new word: a counter, a growing line, numbers without end. A seed file
 //!   looks the same until it ends, so the bound is far beyond what a model writes in one call.
-//! - One short line, hundreds of times, is a cycle that is over before `cycle` has its evidence.
+//! - One short comment or sentence, hundreds of times, is reported here too. It can be too short in all for `cycle`.
 //!
 //! Lines and words are remembered by hash in small tables. What they forget counts as new, which only delays a report.
 
@@ -13,7 +13,7 @@ use crate::units::MAX_SAMPLE_UNITS;
 
 const POOL_UNITS: usize = 40_000;
 const RUNAWAY_UNITS: usize = 150_000;
-/// Each new line or word excuses this many units, so that a rare one does not start the count again.
+/// Each new line or word takes this many units off the count. Resetting it would let a rare new word hide a runaway.
 const NOVELTY_UNITS: usize = 2_000;
 const MAX_LINE_COPIES: usize = 512;
 /// A runaway shows in any part of it, so words are read in only one of this many strides.
@@ -82,7 +82,7 @@ impl Novelty {
 
     /// Returns a line that has come too often in a row.
     fn read_phrases<'a>(&mut self, window: &'a Window, from: usize) -> Option<&'a [u16]> {
-        // Marking the stops and then searching for the marks are both vector code.
+        // Marking the stops and then searching for the marks both vectorise.
         let mut stops = [0; STRIDE];
         for (stop, &unit) in stops.iter_mut().zip(window.since(from)) {
             *stop = u8::from(is_stop(unit));
@@ -143,7 +143,7 @@ fn is_letter(unit: u16) -> bool {
     }
 }
 
-/// Whether the stop that ends `phrase` ends a line or a sentence, as those of `0.5` and of a board do not.
+/// Whether the stop at the end of `phrase` ends a line or a sentence. The dots in `0.5` and in a drawn board do not.
 fn is_whole(phrase: &[u16]) -> bool {
     match *phrase {
         [.., before, 0x21..0x80] => is_letter(before),

@@ -156,7 +156,7 @@ fn is_action(text: &str) -> bool {
     after_verb.is_some_and(|after| words::NOT_A_VERB.strip_from(after).is_none()) && !is_done(text)
 }
 
-/// A Chinese action without what it looks into, whose words say nothing of the action: "看看 | 改了什么".
+/// A Chinese action up to a word such as "看看". In "看看改了什么" the "了" belongs to what is looked at, not to the action.
 fn own_part(text: &str) -> &str {
     words::BRIEFLY
         .find_in(text)

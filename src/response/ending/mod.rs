@@ -1,8 +1,8 @@
 //! Whether an answer ends by announcing an action of the model's own, in Chinese or English.
 //!
 //! The last sentence decides. It announces if it ends in a colon that nothing follows, or if one of its clauses states
-//! an intent (`clause`). It stands all the same if it hands the turn to someone else: it asks, offers, sets a
-//! condition or waits. The weaker the intent, the more of the text before it must be free of such signs.
+//! an intent (`clause`). It is no announcement if it hands the turn to someone else: it asks, offers, sets a
+//! condition or waits. The weaker the intent, the more of the text before it is searched for such signs.
 //!
 //! Most answers have neither colon nor intent, and cost one look at that sentence. A short instruction to the user can
 //! read exactly like an announcement ("先保存文件。"), and is then taken for one.
@@ -77,7 +77,7 @@ fn is_announcement(sentence: &Sentence) -> bool {
     }
 }
 
-/// In the tail of a longer answer, a bare fence line may as well close a fence that opened earlier.
+/// In the tail of a longer answer a fence line counts only if it names a language, since a bare one may be a closer.
 fn is_in_fence(before: &[u16], is_tail: bool) -> bool {
     let is_letter = |&unit: &u16| u8::try_from(unit).is_ok_and(|it| it.is_ascii_alphabetic());
     fence::open_at_end(before)

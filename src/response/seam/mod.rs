@@ -20,11 +20,12 @@ const LOOKAHEAD_UNITS: usize = 400;
 #[derive(Clone)]
 pub struct Interrupted {
     text: Vec<u16>,
-    /// The length of what a model that starts over says again. A loop's last copy, or half a sentence, may follow.
+    /// The length of the part of `text` that a model would say again if it started over. That leaves out the copy
+    /// that was kept of a loop, and a sentence that was broken off.
     body: usize,
     /// It was broken off at the token limit, perhaps inside a word.
     is_mid_text: bool,
-    /// A reader of the stream got the start of a loop after `text`, and that ended inside a line.
+    /// The stream went on past `text` into a loop, and was stopped in the middle of a line.
     needs_line_break: bool,
 }
 
@@ -111,7 +112,7 @@ impl Interrupted {
 }
 
 impl Seam {
-    /// `None` while more of `next` is needed, which cannot be once it `is_complete`.
+    /// `None` while more of `next` is needed to decide. Never `None` if `is_complete`.
     pub fn find(earlier: &Interrupted, next: &[u16], is_complete: bool) -> Option<Self> {
         if !is_complete && next.len() < LOOKAHEAD_UNITS {
             return None;

@@ -54,7 +54,8 @@ pub fn of_end(earlier: &Interrupted, next: &[u16], from: usize, is_complete: boo
     if head.len() >= MIN_OVERLAP_UNITS {
         anchors.extend(only_place(head));
     }
-    // What is shorter than the head can only be the very end. In rows that are all alike, that proves nothing.
+    // A repeat that is shorter than `head` can only be of the last line or words. Unless that line was broken off it
+    // must be unique, since among identical rows a match proves nothing.
     let last_line = units::trim_start(said.rsplit(|&unit| unit == NEWLINE).next().unwrap_or(said));
     let is_broken = earlier.is_mid_text && !earlier.text.ends_with(&[NEWLINE]);
     if last_line.len()

@@ -1,4 +1,4 @@
-//! What a call asks for, whatever the order of its arguments and whatever label the model puts on it.
+//! What a call asks for, whatever the order of its arguments, and apart from labels such as a command's `description`.
 //!
 //! The arguments are split, not parsed: they may be malformed, hold lone surrogates, and be megabytes long.
 
@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use super::Call;
 use super::memory::fingerprint;
-use super::words::trim;
+use crate::units::trim;
 
-/// Beside one of these arguments, [`LABELS`] do not change what a call does.
+/// If a call has one of these arguments, its [`LABELS`] do not change what it does.
 const PROGRAMS: [&str; 4] = ["command", "cmd", "code", "script"];
 const LABELS: [&str; 6] = [
     "description",
@@ -123,7 +123,7 @@ fn find_outside_values(json: &[u16], sign: u8) -> Option<usize> {
 fn closing_quote(string: &[u16]) -> Option<usize> {
     let mut at = 0;
     loop {
-        // The test of a whole chunk is vector code, and skips most of a long string.
+        // Testing a whole chunk vectorises, and skips most of a long string.
         let has_no_quote = |chunk: &&[u16; 16]| {
             chunk
                 .iter()

@@ -1,4 +1,4 @@
-//! Finds filler that thickens from step to step: "OK. Let me go. OK." before each call, and more of it each time.
+//! Finds filler that grows from step to step: "OK. Let me go. OK." before each call, and more of it each time.
 //!
 //! No single response holds enough of it to be a loop, but the model copies it from its own history. The calls may
 //! still make progress, so filler draws a nudge and never a stop. A fixed preamble does not grow, and a growing
@@ -7,8 +7,9 @@
 use smallvec::SmallVec;
 
 use super::memory::{Memory, fingerprint};
-use super::words::{tail, trim};
+use super::words::tail;
 use super::{Action, Step, Stuck, rule, sample};
+use crate::units::trim;
 
 /// How much of the end of the text, and of the reasoning, is read.
 const TAIL_UNITS: usize = 800;
@@ -16,7 +17,7 @@ const TAIL_UNITS: usize = 800;
 const SENTENCE_UNITS: usize = 48;
 /// Text with fewer ends of sentences than one in this many units is not looked at.
 const UNITS_PER_STOP: usize = 50;
-/// A thick step has this many filler sentences, which are most of its sentences.
+/// A step is *thick* if it has this many filler sentences, and they are most of its sentences.
 const THICK_SENTENCES: usize = 6;
 /// It takes this many thick steps in a row, and this many more sentences in the last than in the first.
 const THICK_STEPS: usize = 5;
@@ -64,7 +65,7 @@ impl Filler {
 
     /// The number of filler sentences if the text is thick with them, or else 0.
     fn count(&mut self, text: &[u16]) -> usize {
-        // This loop is vector code, and most texts go no further.
+        // This loop vectorises, and most texts go no further.
         let stops: u16 = text
             .iter()
             .map(|&unit| u16::from(ends_sentence(unit)))
@@ -85,6 +86,7 @@ impl Filler {
         if short.len() < THICK_SENTENCES {
             return 0;
         }
+        // Sentences that were seen before, and those of them that were seen in this very step.
         let (mut familiar, mut doubled) = (0, 0);
         for sentence in short {
             let steps_ago = self.sentences.see(fingerprint(sentence), self.now);

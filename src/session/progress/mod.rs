@@ -46,6 +46,25 @@ pub struct Call<'a> {
     pub is_error: bool,
 }
 
+/// A [`Call`] for a caller that has to keep it until its step ends.
+pub struct OwnedCall {
+    pub name: Vec<u16>,
+    pub arguments: Vec<u16>,
+    pub result: Option<Vec<u16>>,
+    pub is_error: bool,
+}
+
+impl OwnedCall {
+    pub fn as_call(&self) -> Call<'_> {
+        Call {
+            name: &self.name,
+            arguments: &self.arguments,
+            result: self.result.as_deref(),
+            is_error: self.is_error,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Nudge,
@@ -82,7 +101,7 @@ pub struct Stuck {
     pub action: Action,
     /// One of the names in [`rule`].
     pub rule: &'static str,
-    /// How many steps in a row brought nothing new, or were thick with filler.
+    /// How many steps in a row brought nothing new, or were mostly filler.
     pub steps: usize,
     /// What repeats, on one line of at most [`MAX_SAMPLE_UNITS`](crate::units::MAX_SAMPLE_UNITS).
     pub sample: Vec<u16>,
@@ -205,7 +224,7 @@ impl Progress {
 impl<'a> Step<'a> {
     /// What a step with no call has to show.
     fn message(&self) -> &'a [u16] {
-        if words::trim(self.text).is_empty() {
+        if crate::units::is_blank(self.text) {
             self.reasoning
         } else {
             self.text

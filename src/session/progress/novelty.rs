@@ -10,9 +10,10 @@ use super::words::{self, READ_UNITS, Reading};
 
 /// A call that was last made longer ago is being checked again, not yet repeated.
 const RECENT_STEPS: usize = 10;
-/// A shorter result may only acknowledge a call, so it says nothing that many calls get the same.
+/// A result up to this long may be a mere "OK", which different calls get without being repeats.
 const ACKNOWLEDGEMENT_UNITS: usize = 200;
-/// In a result up to this long, any exchanged word is news. A longer one may be a log with its lines in another order.
+/// A result up to this long may be a game's map, where the same words in another order are news. A longer one may be a
+/// log whose lines were merely shuffled.
 const MAP_UNITS: usize = 600;
 /// The share of unseen words, in percent, up to which a text is a near copy.
 const NEAR_RESULT: usize = 10;
@@ -49,10 +50,11 @@ impl Novelty {
 /// Keeps fingerprints of different things apart in one table.
 #[derive(Hash)]
 enum Fact {
+    /// A call, and a result.
     Asked(u64),
     Got(u64),
     AskedAndGot(u64, u64),
-    /// The letters of a call and of its result.
+    /// The checksums of the letters of a call and of its result, which ignore numbers.
     Spelled(u64, u64),
     /// A result of this call was read word by word.
     Read(u64),
@@ -62,7 +64,7 @@ enum Fact {
     Gauge(u64, u64),
 }
 
-/// What the agent has asked, learned and said. Both sizes fill a hash table to its limit of seven eighths.
+/// What the agent has asked, learned and said. Both capacities are 7/8 of a power of two: a full hash table.
 #[derive(Default)]
 pub struct History {
     facts: Memory<3584>,
@@ -103,7 +105,7 @@ impl History {
         };
         let is_from_long_ago = asked.is_some_and(|ago| ago > RECENT_STEPS.max(self.stale_steps));
         match novelty {
-            // Elsewhere a setback is the same as any news, and the result need not be read.
+            // Outside a stretch a setback has the same effect as any news, so the result is not searched for errors.
             Novelty::New if self.stale_steps > 0 && signs::outcome(call) == Outcome::Failure => {
                 Novelty::Setback
             }
@@ -185,7 +187,8 @@ impl History {
         }
     }
 
-    /// Whether a gauge has moved, or the middle of a long text, which is not read, may have changed.
+    /// News that comparing words cannot show: a number that measures progress has changed, or the text is too long
+    /// to be read whole and its letters differ.
     fn is_news_beside_words(&mut self, source: u64, text: &[u16], same_letters: bool) -> bool {
         (text.len() > READ_UNITS && !same_letters)
             || signs::gauge(text)

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::Call;
-use super::words::{is_space, tail, trim};
-use crate::units::{MAX_SAMPLE_UNITS, start};
+use super::words::tail;
+use crate::units::{MAX_SAMPLE_UNITS, is_space, start, trim};
 
 const LISTED_CALLS: usize = 4;
 

@@ -3,15 +3,16 @@
 use super::Action;
 use super::novelty::Novelty;
 
-/// Steps are weighed in twentieths.
+/// The weight of a step that plainly repeats. Lighter steps weigh a part of it.
 const WHOLE: usize = 20;
 /// A step that may well have a purpose.
 const DOUBTFUL: usize = 15;
+/// A step of a wait.
 const WAITING: usize = 1;
 
 const NUDGE_AT: usize = 5 * WHOLE;
-/// A stretch starts with the weight of up to this many steps: the variants that led into it, or an earlier stretch that
-/// only a new error or a futile variant broke.
+/// Up to this many earlier steps count toward a stretch's nudge: the [variants](Novelty::Variant) just before it, or an
+/// earlier stretch that was ended only by a new error or by a variant with the same result.
 const MAX_HEAD_START: usize = 3;
 /// A wait covers its own step and the checks after it, this many in all.
 const STEPS_OF_A_WAIT: usize = 4;
@@ -51,7 +52,7 @@ impl Stretch {
                 return None;
             }
         };
-        // Checks after a batch of edits get other results than the edits did.
+        // The variants count only if this step got their result. Otherwise they were a batch, and this checks on it.
         if self.steps == 0 && !step.echoes {
             self.variants = 0;
         }
@@ -84,6 +85,7 @@ impl Stretch {
         (is_due && self.claim_nudge()).then_some(Action::Nudge)
     }
 
+    /// Starts afresh after a step that brought something, keeping only the next stretch's head start.
     fn end(&mut self, step: Judgement) {
         let ended = std::mem::take(self);
         let weight = if ended.nudged {

@@ -7,13 +7,13 @@ use super::memory::fingerprint;
 /// Of a longer text, only this many units at its two ends are read word by word.
 pub const READ_UNITS: usize = 2400;
 
-/// Of a text with more words, an even sample of no more than about this many runs is looked up.
+/// At most about this many runs of three words are looked up for one text. A longer text is sampled.
 const SAMPLED_RUNS: usize = 192;
 
 /// Stands for any word with a digit in it: a count, a time, an id.
 const NUMBER: u64 = 1;
 
-/// A checksum of the letters, in any order. It is coarse, but the loop is vector code.
+/// A checksum of the letters, in any order. Digits do not count. It is coarse, but the loop vectorises.
 pub fn letters(text: &[u16]) -> u64 {
     let (mut sum, mut scrambled) = (0u16, [0u16; 2]);
     for &unit in text {
@@ -114,14 +114,4 @@ pub fn ends(text: &[u16], units: usize) -> [&[u16]; 2] {
 
 pub fn tail(text: &[u16], units: usize) -> &[u16] {
     &text[text.len().saturating_sub(units)..]
-}
-
-pub fn is_space(unit: u16) -> bool {
-    char::from_u32(unit.into()).is_some_and(char::is_whitespace)
-}
-
-pub fn trim(text: &[u16]) -> &[u16] {
-    let start = text.iter().take_while(|&&unit| is_space(unit)).count();
-    let end = text.iter().rposition(|&unit| !is_space(unit));
-    end.map_or(&[], |end| &text[start..=end])
 }

@@ -3,7 +3,7 @@
 use super::excerpt::{Excerpt, Word};
 use crate::session::progress::memory::fingerprint;
 
-/// A longer text is no report of progress. The bars in the log of a failing run stop at another place each time.
+/// A longer text is not searched. It may be the log of a failing run, whose progress bars differ each time.
 const MAX_UNITS: usize = 600;
 
 /// The fingerprint of the gauges in a text, if it has any: `45%`, `17/50`, `17 of 50`, `33 remaining`, `(3, 4)`.
@@ -28,7 +28,7 @@ fn is_gauge(number: Word) -> bool {
     is_amount || is_position(number) || (is_part_of_total(number) && !counts_tries())
 }
 
-/// A date has a second slash.
+/// The first number of `17/50` or `17 of 50`. With a second slash it is a date.
 fn is_part_of_total(number: Word) -> bool {
     let total = ["/", " / ", " of "]
         .iter()

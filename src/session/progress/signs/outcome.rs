@@ -2,7 +2,8 @@
 
 use super::excerpt::{Excerpt, Word};
 use crate::session::progress::Call;
-use crate::session::progress::words::{ends, trim};
+use crate::session::progress::words::ends;
+use crate::units::trim;
 
 /// How much of the two ends of a result is read.
 const READ_UNITS: usize = 400;
@@ -83,7 +84,7 @@ fn tells_failure(word: Word) -> bool {
     }
 }
 
-/// As in `0 failed` and `"error": null`.
+/// Whether the words around it negate it, as in `0 failed` and `"error": null`.
 fn is_denied(word: Word) -> bool {
     word.follows(&["0", "no", "without"])
         || word.precedes(&["0", "null", "none", "false", ",", "}", "[]"])

@@ -54,7 +54,7 @@ const THE_USER: [&str; 5] = ["你", "您", "用户", "确认", "指示"];
 pub fn is_waiting(step: &Step) -> bool {
     let said = Excerpt::of(&[step.text, step.reasoning].map(|text| tail(text, READ_UNITS)));
     if step.calls.is_empty() {
-        // The user does not answer while the agent keeps taking steps.
+        // Waiting for the user is no excuse, since the user cannot answer while the agent keeps taking steps.
         let names_user = |word: Word| {
             matches!(
                 word.text,
@@ -148,7 +148,7 @@ fn is_state(word: Word) -> bool {
     }
 }
 
-/// "Running 12 tests" opens the log of work that may be over.
+/// Whether an object follows the word. "Running 12 tests" is then the first line of a log, and the work may be over.
 fn has_object(word: Word) -> bool {
     let rest = word.after.strip_prefix(' ');
     rest.is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
