@@ -52,7 +52,7 @@ function mountChat(ctx, call) {
   ctx.inject(['uiConversation'], (scoped) => {
     mount(scoped, { name: 'conversation.chat.turnTail', id: name, order: 100 }, TurnLine, props)
   })
-  // On old hosts that slot shows one entry only, and the files that a turn wrote have it. The line is a chat item there.
+  // On old hosts that slot has room for one entry, which the list of written files takes. So there we add a chat item.
   ctx.inject(['conversationEvents'], (scoped) => {
     scoped.get('conversationEvents').register(turnLineNode)
     mount(scoped, { name: 'conversation.chat.node', key: turnLineNode.kind }, TurnLineNode, props)
@@ -80,7 +80,7 @@ export function apply(ctx) {
     return () => style.remove()
   })
 
-  // The server cannot know the language of a page that follows the browser. Without it /guard is merely in another.
+  // Only the page knows the browser's language. If this call fails, /guard may just answer in another language.
   const tellLanguage = () => void call('language', { language: locale.getLocale().active }).catch(() => {})
   ctx.inject(['connection'], tellLanguage)
   listen(ctx, 'locale/change', tellLanguage)

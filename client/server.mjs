@@ -14,6 +14,9 @@ export class Refusal extends Error {}
  * @returns {Call}
  */
 export function connect(ctx) {
+  /** Set once the host has turned out to be an older one, without the HTTP route. */
+  let hasChannel = false
+
   /** @type {(name: string, input: unknown) => Promise<any>} How older hosts carry a plugin's calls. */
   async function overChannel(name, input) {
     const { value } = await ctx.get('connection').rpc.call('/stream-guard', name, input)
@@ -33,7 +36,6 @@ export function connect(ctx) {
     return answer
   }
 
-  let hasChannel = false
   return async (name, ...[input]) => {
     const { value, error } = await send(name, input ?? {})
     if (error !== undefined) throw new Refusal(error)

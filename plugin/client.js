@@ -1,7 +1,7 @@
 // Generated from client/ by `node scripts/generate.mjs`. Do not edit.
 window.__ModuleLoader__.load({id:'dsh-stream-guard',factory(require){const module={};
 "use strict";var Xe=Object.create;var B=Object.defineProperty;var Ze=Object.getOwnPropertyDescriptor;var Re=Object.getOwnPropertyNames;var et=Object.getPrototypeOf,tt=Object.prototype.hasOwnProperty;var ye=(e,n)=>()=>{try{return n||e((n={exports:{}}).exports,n),n.exports}catch(t){throw n=0,t}},nt=(e,n)=>{for(var t in n)B(e,t,{get:n[t],enumerable:!0})},ve=(e,n,t,o)=>{
-if(n&&typeof n=="object"||typeof n=="function")for(let r of Re(n))!tt.call(e,r)&&r!==t&&B(e,r,{get:()=>n[r],enumerable:!(o=Ze(n,r))||o.enumerable});return e};var b=(e,n,t)=>(t=e!=null?Xe(et(e)):{},ve(n||!e||!e.__esModule?B(t,"default",{value:e,enumerable:!0}):t,e)),ot=e=>ve(B({},"__esModule",{value:!0}),e);var W=ye((Ut,Se)=>{"use strict";var be=["loop","leak","unfinished","call","error","other"],we={loop:["cycle","phrase-pool","counter","drift","near-duplicate","w\
+if(n&&typeof n=="object"||typeof n=="function")for(let r of Re(n))!tt.call(e,r)&&r!==t&&B(e,r,{get:()=>n[r],enumerable:!(o=Ze(n,r))||o.enumerable});return e};var b=(e,n,t)=>(t=e!=null?Xe(et(e)):{},ve(n||!e||!e.__esModule?B(t,"default",{value:e,enumerable:!0}):t,e)),ot=e=>ve(B({},"__esModule",{value:!0}),e);var W=ye((qt,Se)=>{"use strict";var be=["loop","leak","unfinished","call","error","other"],we={loop:["cycle","phrase-pool","counter","drift","near-duplicate","w\
 ord-salad","markup-flood"],leak:["dsml","thinking-tags"],unfinished:["blank","announced","token-limit","stall","stuck"],call:["arguments","call-flood","call-not\
 -json"],error:["error"],other:["summary","title","guard-failure"]},ke=e=>e.split(":")[0],rt=e=>be.find(n=>we[n].includes(ke(e)))??"other",at=({leftInPlace:e,action:n})=>!!e||
 ["observed","passed"].includes(n),st=({rule:e,action:n})=>n==="stopped"&&/^(summary|title):/.test(e)?"discarded":n,it={observed:"observed",cut:"cut",resumed:"cu\
@@ -9,10 +9,10 @@ t and resumed",stopped:"turn stopped",removed:"markup removed",continued:"contin
 rough",refused:"call refused",moved:"moved to reasoning",unfinished:"left unfinished",redone:"asked for again",discarded:"discarded"},lt={observed:"仅记录",cut:"\
 已切断",resumed:"已切断并续跑",stopped:"已终止回合",removed:"已清除标记",continued:"已续跑",recovered:"已恢复调用",retried:"已重试",
 nudged:"已提醒",passed:"已放行",refused:"已拦下调用",moved:"已移入思考",unfinished:"未能完成",redone:"已重新生成",discarded:"已弃用"},
-dt={en:it,zh:lt};Se.exports={ACTIONS:dt,FAMILIES:we,KINDS:be,actionOf:st,familyOf:ke,kindOf:rt,wasLeftInPlace:at}});var je=ye((pn,$e)=>{"use strict";var gt={en:{off:"The guard is off until this is corrected.",skipped:"The guard runs without that file until it is corrected and\
+dt={en:it,zh:lt};Se.exports={ACTIONS:dt,FAMILIES:we,KINDS:be,actionOf:st,familyOf:ke,kindOf:rt,wasLeftInPlace:at}});var je=ye((fn,$e)=>{"use strict";var gt={en:{off:"The guard is off until this is corrected.",skipped:"The guard runs without that file until it is corrected and\
  DSH is restarted.",replaced:"The guard runs with that option's default until this is corrected."},zh:{off:"修正之前，守卫不会工作。",skipped:"修正并重启\
  DSH 之前，守卫不使用该文件中的设置。",replaced:"修正之前，守卫使用该项的默认值。"}};function yt({file:e,message:n,stopsGuard:t,
-skipsFile:o},r){let{off:a,skipped:i,replaced:s}=gt[r];return t?`${e}: ${n}. ${a}`:`${e}: ${n}. ${o?i:s}`}$e.exports={describeFault:yt}});var Pt={};nt(Pt,{apply:()=>_t,inject:()=>Ft,name:()=>E});module.exports=ot(Pt);var y=b(require("react"));var m=b(require("react"));var h=b(require("react")),L=b(W());var I=require("react");function K(e){let n=new Set,t=()=>e;function o(r){return n.add(r),()=>{n.delete(r)}}return{get:t,useValue:()=>(0,I.useSyncExternalStore)(
+skipsFile:o},r){let{off:a,skipped:i,replaced:s}=gt[r];return t?`${e}: ${n}. ${a}`:`${e}: ${n}. ${o?i:s}`}$e.exports={describeFault:yt}});var Wt={};nt(Wt,{apply:()=>Pt,inject:()=>$t,name:()=>E});module.exports=ot(Wt);var y=b(require("react"));var m=b(require("react"));var h=b(require("react")),L=b(W());var I=require("react");function K(e){let n=new Set,t=()=>e;function o(r){return n.add(r),()=>{n.delete(r)}}return{get:t,useValue:()=>(0,I.useSyncExternalStore)(
 o,t),set(r){e=r;for(let a of n)a()}}}function M(e){let[n,t]=(0,I.useState)({});return(0,I.useEffect)(()=>{let o=!0;return e().then(r=>o&&t({value:r}),r=>o&&t({error:r})),
 ()=>{o=!1}},[e]),n}var oe=b(W(),1);var Ne={tag:"en",title:["Stream guard","Cuts loops and leaked DSML markup, then carries on."],enabled:["Guard responses","Type /guard off in a chat to pause it \
 for that session alone."],mode:["Mode","Observe records what it finds and changes nothing."],"repeater.windowSize":["Window (lines)","How many recent lines are \
@@ -139,9 +139,9 @@ h.default.createElement("p",null,d),l&&h.default.createElement("p",{className:"d
 "p",null,t("text.gone")),s&&h.default.createElement("pre",{tabIndex:0},s),s&&s.length<i&&h.default.createElement("p",null,O(t,"text.more",i-s.length)))}function ct({
 rule:e},n){let t=[`rule.${e}`,`rule.${(0,L.familyOf)(e)}`].find(H);if(!t)return{title:e};let o=e.slice((0,L.familyOf)(e).length+1);return{title:n(t,{detail:o}),
 why:n(`${t}.hint`,{detail:o})}}function V({incident:e,startsOpen:n=!1,aside:t,call:o,t:r,children:a}){let[i,s]=(0,h.useState)(n),{rule:l,kind:u,root:d,sample:g,
-attempt:c,attempts:p,removedChars:x}=e,C=(0,L.actionOf)(e),{title:D,why:T}=ct(e,r),P=[H(`action.${C}`)?r(`action.${C}`):C,c&&p&&`${c}/${p}`,u==="reasoning"&&r("\
+attempt:c,attempts:p,removedChars:x}=e,C=(0,L.actionOf)(e),{title:A,why:T}=ct(e,r),P=[H(`action.${C}`)?r(`action.${C}`):C,c&&p&&`${c}/${p}`,u==="reasoning"&&r("\
 inReasoning"),d&&r("inSubagent")];return h.default.createElement("details",{className:"dsg-incident",open:i,onToggle:ne=>s(ne.currentTarget.open)},h.default.createElement(
-"summary",{className:"dsg-fold"},h.default.createElement("span",null,h.default.createElement("b",null,D)," ",P.filter(Boolean).join(" · ")),t&&h.default.createElement(
+"summary",{className:"dsg-fold"},h.default.createElement("span",null,h.default.createElement("b",null,A)," ",P.filter(Boolean).join(" · ")),t&&h.default.createElement(
 "span",{className:"dsg-aside"},t)),i&&h.default.createElement("div",{className:"dsg-incident-body"},h.default.createElement("p",null,T," ",h.default.createElement(
 "code",null,l)),g&&!x&&h.default.createElement("pre",null,g),x>0&&h.default.createElement(ut,{incident:e,call:o,t:r}),a))}var k=b(require("react"));var G=b(W(),1),Ce=30;function ae(e=new Date){let n=(t,o)=>new Date(e.getFullYear(),e.getMonth(),e.getDate()-Ce+1+o).getTime();return Array.from({length:Ce+1},n)}
 function F(...e){let n=e.flatMap(r=>Object.entries(r)),t=r=>r.reduce((a,[,i])=>a+i,0);return{kinds:G.KINDS.map(r=>({kind:r,count:t(n.filter(([a])=>(0,G.kindOf)(
@@ -167,7 +167,7 @@ m.default.createElement("p",{className:"dsg-problem"},t("unreachable",{reason:i.
 t("activity.unwritten",a.log.unwritten)),l()&&m.default.createElement("p",{className:"dsg-empty"},l()),a&&s>0&&m.default.createElement(m.default.Fragment,null,m.default.
 createElement(Ee,{days:a.days,midnights:a.midnights,t}),m.default.createElement("h4",null,t("activity.models")),m.default.createElement(mt,{models:a.models,t}),
 m.default.createElement("h4",null,t("activity.latest")),m.default.createElement(pt,{latest:a.latest,call:e,t})),a&&m.default.createElement("p",{className:"dsg-n\
-ote"},t("activity.file",a.log)))}var Ae={enabled:{doc:"The main switch.",type:"boolean",default:!0},mode:{doc:"`rescue` cuts a loop and resumes the turn, `cut` does not resume, and `observe` on\
+ote"},t("activity.file",a.log)))}var De={enabled:{doc:"The main switch.",type:"boolean",default:!0},mode:{doc:"`rescue` cuts a loop and resumes the turn, `cut` does not resume, and `observe` on\
 ly records.",type:"choice",choices:["rescue","cut","observe"],default:"rescue"},watch:{doc:"Where loops are looked for.",type:"choice",choices:["both","reasonin\
 g","text"],default:"both"},marker:{doc:"Leave one line where text was cut.",type:"boolean",default:!0},language:{doc:"The language of notices, markers, errors a\
 nd `/guard`.",type:"choice",choices:["auto","zh","en"],default:"auto"},incidentLog:{doc:"Write the incident log.",type:"boolean",default:!0},maxConsecutiveRescues:{
@@ -196,15 +196,15 @@ olean",default:!0},continueText:{doc:"What the model is told when a call was los
 min:0,max:1e6,default:80},recover:{doc:"Run a complete leaked call instead of asking for it again.",type:"boolean",default:!1},retryCodes:{doc:"Errors to retry \
 once DSH has given up.",type:"strings",default:["TIMEOUT","TRANSPORT","SERVER","EMPTY_RESPONSE","STREAM_CLOSED","MALFORMED_RESPONSE","PI_AI_ERROR","UNKNOWN"]},neverCodes:{
 doc:"Errors never to retry, even if `retryCodes` has them.",type:"strings",default:["QUOTA","QUOTA_EXCEEDED","ACCOUNT_QUOTA","RATE_LIMIT","AUTH","MISSING_CREDEN\
-TIAL","CONTEXT_WINDOW_EXCEEDED","UNKNOWN_MODEL","HTTP_413","INVALID_REQUEST"]}}}};var De=(e,n=[])=>Object.entries(e).flatMap(([t,o])=>{let r=[...n,t];return o.type==="section"?De(o.fields,r):[{...o,name:r.join("."),path:r}]}),$=De(Ae),Y=["rep\
+TIAL","CONTEXT_WINDOW_EXCEEDED","UNKNOWN_MODEL","HTTP_413","INVALID_REQUEST"]}}}};var Ae=(e,n=[])=>Object.entries(e).flatMap(([t,o])=>{let r=[...n,t];return o.type==="section"?Ae(o.fields,r):[{...o,name:r.join("."),path:r}]}),$=Ae(De),Y=["rep\
 eater.enabled","detector.enabled"],se=["enabled","mode"],ie=["dsml.enabled","dsml.thinkingTags","unfinished.enabled","toolCalls.enabled","stuck.enabled","compac\
 tion.enabled","dsml.autoContinue"],Ie={general:/^(language|marker|incidentLog)$/,loops:/^(watch$|repeater\.|detector\.)/,leaks:/^dsml\./,limits:/./},ht=({name:e})=>Object.
 entries(Ie).find(([,n])=>n.test(e))?.[0],Me=Object.keys(Ie).map(e=>({group:e,fields:$.filter(n=>![...se,...ie].includes(n.name)&&ht(n)===e)})),N=(e,n)=>n.reduce(
 (t,o)=>t?.[o],e)??void 0,le=e=>Array.isArray(e)?e.join(", "):String(e??"");function He(e,n){if(e.type==="boolean")return n==="true";let t=n.normalize("NFKC").replaceAll(
 "。",".").trim();if(e.type==="strings")return t.split(/[\s,;、]+/).filter(Boolean);if(!t)return;if(!("min"in e))return n.trim();let o=/^[\d.]+$/.test(t)?Number(
-t):Number.NaN;return o>=e.min&&o<=e.max&&(e.type==="number"||o%1===0)?o:Number.NaN}var A=(e,n)=>JSON.stringify(e)===JSON.stringify(n),de=Object.fromEntries($.map(({name:e})=>[e,null]));function j(e,{value:n,base:t,user:o}){let r=[],a=[];for(let i of $.
-filter(({name:s})=>s in e)){let{name:s,path:l}=i,u=e[s],d=(u===null?void 0:He(i,u))??N(t,l),g=N(o,l),c=g!==void 0&&(u===null||!A(g,d));Number.isNaN(d)?a.push(s):
-(c||!A(d,N(n,l)))&&r.push(A(d,N(t,l))?{path:l}:{path:l,value:d})}return{edits:r,invalid:a}}function Fe(e,n){let t=K({});function o(r){j(t.get(),n.getSnapshot()).
+t):Number.NaN;return o>=e.min&&o<=e.max&&(e.type==="number"||o%1===0)?o:Number.NaN}var D=(e,n)=>JSON.stringify(e)===JSON.stringify(n),de=Object.fromEntries($.map(({name:e})=>[e,null]));function j(e,{value:n,base:t,user:o}){let r=[],a=[];for(let i of $.
+filter(({name:s})=>s in e)){let{name:s,path:l}=i,u=e[s],d=(u===null?void 0:He(i,u))??N(t,l),g=N(o,l),c=g!==void 0&&(u===null||!D(g,d));Number.isNaN(d)?a.push(s):
+(c||!D(d,N(n,l)))&&r.push(D(d,N(t,l))?{path:l}:{path:l,value:d})}return{edits:r,invalid:a}}function Fe(e,n){let t=K({});function o(r){j(t.get(),n.getSnapshot()).
 edits.length>0&&r.preventDefault()}return navigator.userAgent.includes("Electron")||e.effect(()=>(window.addEventListener("beforeunload",o),()=>window.removeEventListener(
 "beforeunload",o))),t}var f=b(require("react"));var Q=b(require("react")),_e=b(je());function ue({patches:e},n){if(e?.unreadable)return n("health.unreadable",e.unreadable);if(!(!e||e.source===e.file))return n(e.source==="--patch"?"health.overlay":
 "health.home",e)}function vt(e,n){return[e.binary&&n("health.binary",{reason:e.binary}),...e.faults.map(o=>(0,_e.describeFault)(o,n("tag")==="zh"?"zh":"en")),ue(
@@ -216,72 +216,73 @@ ia-checked":d,onChange:()=>a(`${!d}`)})}let u={...s,className:"dsg-input",value:
 w.default.createElement("input",{...u,placeholder:o,autoComplete:"off","aria-invalid":r})}function ce(e){let{field:n,note:t,unsaved:o,invalid:r,t:a}=e,i=(0,w.useId)();
 return w.default.createElement("div",{className:"dsg-row"},w.default.createElement("div",{className:"dsg-text"},w.default.createElement("span",null,w.default.createElement(
 "label",{htmlFor:i},a(n.name))," ",o&&w.default.createElement("span",{className:"dsg-badge"},a("unsaved"))),w.default.createElement("span",{id:`${i}-note`,className:r?
-"dsg-note dsg-alarm":"dsg-note"},r?a(n.type,n):t??a(`${n.name}.hint`))),w.default.createElement(wt,{...e,id:i}))}var U=class extends Error{};function We(e){async function n(r,a){let{value:i}=await e.get("connection").rpc.call("/stream-guard",r,a);return i}async function t(r,a){
-if(o)return n(r,a);let s=await fetch("api/stream-guard",{method:"POST",headers:{"content-type":"application/json"},body:JSON.stringify({name:r,input:a})});if(s.
-ok)return s.json();if(s.status!==404)throw new Error(`HTTP ${s.status}`);let l=await n(r,a);return o=!0,l}let o=!1;return async(r,...[a])=>{let{value:i,error:s}=await t(
+"dsg-note dsg-alarm":"dsg-note"},r?a(n.type,n):t??a(`${n.name}.hint`))),w.default.createElement(wt,{...e,id:i}))}var U=class extends Error{};function We(e){let n=!1;async function t(r,a){let{value:i}=await e.get("connection").rpc.call("/stream-guard",r,a);return i}async function o(r,a){
+if(n)return t(r,a);let s=await fetch("api/stream-guard",{method:"POST",headers:{"content-type":"application/json"},body:JSON.stringify({name:r,input:a})});if(s.
+ok)return s.json();if(s.status!==404)throw new Error(`HTTP ${s.status}`);let l=await t(r,a);return n=!0,l}return async(r,...[a])=>{let{value:i,error:s}=await o(
 r,a??{});if(s!==void 0)throw new U(s);return i}}var kt=5e3;async function St(e,n){for(let{path:t,value:o}of n){let[r,a]=t,i=N(e.getSnapshot().user,[r]),s=a?JSON.parse(JSON.stringify({...i,[a]:o})):o;await(s===
-void 0||A(s,{})?e.unset(r):e.set(r,s))}}async function Nt(e,n){let t=n.map(r=>({...r,op:"value"in r?"set":"unset"}));return(e.mutate?await e.mutate(t):await St(
-e,n))??n.every(({path:r,value:a})=>A(N(e.getSnapshot().user,r),a))}function Tt(e,n){return new Promise(t=>{let o=setTimeout(i,kt),r=e.subscribe(a);function a(){
-A(e.getSnapshot().user,n.user)||i()}function i(){clearTimeout(o),r(),t()}a()})}async function Ue({form:e,call:n},t,o){let r=await n("health").catch(()=>{});try{
+void 0||D(s,{})?e.unset(r):e.set(r,s))}}async function Nt(e,n){let t=n.map(r=>({...r,op:"value"in r?"set":"unset"}));return(e.mutate?await e.mutate(t):await St(
+e,n))??n.every(({path:r,value:a})=>D(N(e.getSnapshot().user,r),a))}function Tt(e,n){return new Promise(t=>{let o=setTimeout(i,kt),r=e.subscribe(a);function a(){
+D(e.getSnapshot().user,n.user)||i()}function i(){clearTimeout(o),r(),t()}a()})}async function Ue({form:e,call:n},t,o){let r=await n("health").catch(()=>{});try{
 if(r?.patches){let a=ue(r,o);if(a)return o("notSaved",{reason:a});let i=e.getSnapshot();return await n("save",{edits:t.map(({path:s,value:l})=>({path:s,value:l??
 N(i.base,s)}))}),void await Tt(e,i)}return await Nt(e,t)?void 0:r?.storeFile?o("failed.refused",{file:r.storeFile}):o("failed")}catch(a){return a instanceof U?o(
-"notSaved",{reason:a.message}):o("failed")}}var X=e=>e.flatMap(n=>$.filter(t=>t.name===n)),xt=({path:[e,n]})=>e==="dsml"&&n!=="enabled",Ct=4e3;function Et({guard:e,snapshot:n,onEdit:t,t:o}){let r=e.drafts.
-useValue(),{edits:a,invalid:i}=j(r,n);function s({name:c,path:p}){return r[c]??le(N(r[c]===null?n.base:n.value,p))}let l=c=>a.some(({path:p})=>c.includes(p.join(
-".")));function u(c,p){e.drafts.set({...e.drafts.get(),...Object.fromEntries(c.map(x=>[x,p]))}),t()}let d=X(["dsml.enabled"]).map(s).includes("false"),g=c=>f.default.
-createElement(ce,{key:c.name,field:c,text:s(c),fallback:le(N(n.base,c.path)),note:d&&xt(c)?o("needsDsml"):void 0,unsaved:l([c.name]),invalid:i.includes(c.name),
-onEdit:p=>u([c.name],p),t:o});return f.default.createElement("fieldset",{disabled:!n.writable},X(se).map(g),f.default.createElement("h4",null,o("handled")),f.default.
-createElement("div",{className:"dsg-columns"},f.default.createElement(ce,{field:{name:"loops",type:"boolean"},text:`${X(Y).map(s).includes("true")}`,unsaved:l(Y),
-onEdit:c=>u(Y,c),t:o}),X(ie).map(g)),f.default.createElement("details",{className:"dsg-advanced"},f.default.createElement("summary",{className:"dsg-fold"},o("ad\
-vanced")),Me.map(({group:c,fields:p})=>f.default.createElement("div",{key:c},f.default.createElement("h4",null,o(`group.${c}`)),p.map(g)))))}function qe({guard:e,
-snapshot:n,t}){let o=e.drafts.useValue(),[r,a]=(0,f.useState)({}),[i,s]=(0,f.useState)(0),{edits:l,invalid:u}=j(o,n),d=l.length+u.length>0,g=l.length>0&&u.length===
-0&&!r.saving;(0,f.useEffect)(()=>{if(!r.lingers)return;let T=setTimeout(()=>a({saved:!0}),Ct);return()=>clearTimeout(T)},[r]);async function c(T){if(T.preventDefault(),
-!g)return;a({saving:!0});let P=await Ue(e,l,t),ne=Object.entries(e.drafts.get()).filter(([Ye,Qe])=>o[Ye]!==Qe);P||e.drafts.set(Object.fromEntries(ne)),a(P?{failure:P}:
-{saved:!0,lingers:!0}),s(i+1)}let p=()=>a(({saving:T})=>({saving:T}));function x(T){e.drafts.set(T),p()}function C(){return n.writable?u.length>0?t("invalid",{fields:u.
-map(T=>t(T)).join(", ")}):r.saving?t("saving"):r.failure?r.failure:o===de?t(d?"restoring":"restored"):d?t("pending"):r.saved?t("saved"):"":t("readOnly")}let D=f.default.
-createElement(Pe,{call:e.call,snapshot:n,attempts:i,t});return n.status!=="ready"?f.default.createElement("div",null,D,n.status!=="loading"&&f.default.createElement(
-"p",{className:"dsg-problem"},t("unavailable"))):f.default.createElement("form",{onSubmit:c},D,f.default.createElement(Et,{guard:e,snapshot:n,onEdit:p,t}),f.default.
-createElement("fieldset",{className:"dsg-foot","data-sticky":d||r.saving||r.lingers,disabled:!n.writable},f.default.createElement("span",{role:"status",className:u.
-length>0||r.failure?"dsg-alarm":void 0},C()),f.default.createElement("button",{type:"button",className:"dsg-button",onClick:()=>x(d?{}:de)},t(d?"discard":"resto\
-re")),f.default.createElement("button",{type:"submit",className:"dsg-button","aria-disabled":!g},t("apply"))))}function me({guard:e,view:n,t}){let{form:o}=e,r=(0,y.useCallback)(g=>o.subscribe(g),[o]),a=(0,y.useSyncExternalStore)(r,()=>o.getSnapshot()),{edits:i,invalid:s}=j(
+"notSaved",{reason:a.message}):o("failed")}}var X=e=>e.flatMap(n=>$.filter(t=>t.name===n)),xt=["enabled","autoContinue","maxConsecutive"],Ct=({path:[e,n]})=>e==="dsml"&&!xt.includes(n),Et=4e3;function Ot({
+guard:e,snapshot:n,onEdit:t,t:o}){let r=e.drafts.useValue(),{edits:a,invalid:i}=j(r,n);function s({name:c,path:p}){return r[c]??le(N(r[c]===null?n.base:n.value,
+p))}let l=c=>a.some(({path:p})=>c.includes(p.join(".")));function u(c,p){e.drafts.set({...e.drafts.get(),...Object.fromEntries(c.map(x=>[x,p]))}),t()}let d=X(["\
+dsml.enabled"]).map(s).includes("false"),g=c=>f.default.createElement(ce,{key:c.name,field:c,text:s(c),fallback:le(N(n.base,c.path)),note:d&&Ct(c)?o("needsDsml"):
+void 0,unsaved:l([c.name]),invalid:i.includes(c.name),onEdit:p=>u([c.name],p),t:o});return f.default.createElement("fieldset",{disabled:!n.writable},X(se).map(g),
+f.default.createElement("h4",null,o("handled")),f.default.createElement("div",{className:"dsg-columns"},f.default.createElement(ce,{field:{name:"loops",type:"bo\
+olean"},text:`${X(Y).map(s).includes("true")}`,unsaved:l(Y),onEdit:c=>u(Y,c),t:o}),X(ie).map(g)),f.default.createElement("details",{className:"dsg-advanced"},f.default.
+createElement("summary",{className:"dsg-fold"},o("advanced")),Me.map(({group:c,fields:p})=>f.default.createElement("div",{key:c},f.default.createElement("h4",null,
+o(`group.${c}`)),p.map(g)))))}function qe({guard:e,snapshot:n,t}){let o=e.drafts.useValue(),[r,a]=(0,f.useState)({}),[i,s]=(0,f.useState)(0),{edits:l,invalid:u}=j(
+o,n),d=l.length+u.length>0,g=l.length>0&&u.length===0&&!r.saving;(0,f.useEffect)(()=>{if(!r.lingers)return;let T=setTimeout(()=>a({saved:!0}),Et);return()=>clearTimeout(
+T)},[r]);async function c(T){if(T.preventDefault(),!g)return;a({saving:!0});let P=await Ue(e,l,t),ne=Object.entries(e.drafts.get()).filter(([Ye,Qe])=>o[Ye]!==Qe);
+P||e.drafts.set(Object.fromEntries(ne)),a(P?{failure:P}:{saved:!0,lingers:!0}),s(i+1)}let p=()=>a(({saving:T})=>({saving:T}));function x(T){e.drafts.set(T),p()}
+function C(){return n.writable?u.length>0?t("invalid",{fields:u.map(T=>t(T)).join(", ")}):r.saving?t("saving"):r.failure?r.failure:o===de?t(d?"restoring":"resto\
+red"):d?t("pending"):r.saved?t("saved"):"":t("readOnly")}let A=f.default.createElement(Pe,{call:e.call,snapshot:n,attempts:i,t});return n.status!=="ready"?f.default.
+createElement("div",null,A,n.status!=="loading"&&f.default.createElement("p",{className:"dsg-problem"},t("unavailable"))):f.default.createElement("form",{onSubmit:c},
+A,f.default.createElement(Ot,{guard:e,snapshot:n,onEdit:p,t}),f.default.createElement("fieldset",{className:"dsg-foot","data-sticky":d||r.saving||r.lingers,disabled:!n.
+writable},f.default.createElement("span",{role:"status",className:u.length>0||r.failure?"dsg-alarm":void 0},C()),f.default.createElement("button",{type:"button",
+className:"dsg-button",onClick:()=>x(d?{}:de)},t(d?"discard":"restore")),f.default.createElement("button",{type:"submit",className:"dsg-button","aria-disabled":!g},
+t("apply"))))}function me({guard:e,view:n,t}){let{form:o}=e,r=(0,y.useCallback)(g=>o.subscribe(g),[o]),a=(0,y.useSyncExternalStore)(r,()=>o.getSnapshot()),{edits:i,invalid:s}=j(
 e.drafts.useValue(),a),[l,u]=(0,y.useState)(!1),d=y.default.createElement("div",{className:"dsg-body"},y.default.createElement(qe,{guard:e,snapshot:a,t}),y.default.
 createElement(Le,{call:e.call,settings:a.value,t}));return n==="page"?y.default.createElement("div",{className:"dsg dsg-page"},d):y.default.createElement("li",{
 className:"dsg dsg-card","data-open":l},y.default.createElement("button",{type:"button",className:"dsg-head","aria-expanded":l,onClick:()=>u(!l)},y.default.createElement(
 "span",{className:"dsg-text"},y.default.createElement("strong",null,t("title")),y.default.createElement("span",{className:"dsg-faint"},t("title.hint"))),i.length+
 s.length>0&&y.default.createElement("span",{className:"dsg-badge"},t("unsaved")),y.default.createElement("svg",{width:"14",height:"14","aria-hidden":"true"},y.default.
-createElement("path",{d:"M3 5.3l4 4 4-4",fill:"none",stroke:"currentColor",strokeWidth:"1.2"}))),l&&d)}var S=b(require("react"));var Z=require("react");function Ot(e,n){let t=K({incidents:[],allowed:[]}),o=u=>t.set({...t.get(),...u}),r=Promise.resolve(),a=!1,i=Number.NEGATIVE_INFINITY;async function s(){a=!1;try{
-o(await e("session",{session:n}))}catch{}}function l(){a||(r=r.then(s)),a=!0}return{watchers:0,useActivity:t.useValue,update:o,refresh:l,cover(u){u>i&&l(),i=Math.
-max(i,u)},allow:async(u,d)=>o({allowed:await e("allow",{session:n,sample:u,allowed:d})})}}function ze(e){let n=new Map;return{open(t){let o=n.get(t)??Ot(e,t);return n.
-set(t,o),o},watch(t,o){return o.watchers++,n.set(t,o),()=>{--o.watchers===0&&n.delete(t)}},answered:(t,o)=>n.get(t)?.update({answer:o}),refreshAll(){for(let t of n.
-values())t.refresh()}}}function R(e,n){let t=(0,Z.useMemo)(()=>e.open(n),[e,n]);return(0,Z.useEffect)(()=>e.watch(n,t),[e,n,t]),t}var pe=b(require("react"));function q(){return pe.default.createElement("svg",{className:"dsg-shield",width:"14",height:"14",viewBox:"0 0 14 14","aria-hidden":"\
+createElement("path",{d:"M3 5.3l4 4 4-4",fill:"none",stroke:"currentColor",strokeWidth:"1.2"}))),l&&d)}var S=b(require("react"));var Z=require("react");function Lt(e,n){let t=K({incidents:[],allowed:[]}),o=u=>t.set({...t.get(),...u}),r=Promise.resolve(),a=!1,i=Number.NEGATIVE_INFINITY;async function s(){a=!1;try{
+o(await e("session",{session:n}))}catch{}}function l(){a||(r=r.then(s)),a=!0}return{watchers:0,useActivity:t.useValue,update:o,refresh:l,loadThrough(u){u>i&&l(),
+i=Math.max(i,u)},allow:async(u,d)=>o({allowed:await e("allow",{session:n,sample:u,allowed:d})})}}function ze(e){let n=new Map;return{open(t){let o=n.get(t)??Lt(
+e,t);return n.set(t,o),o},watch(t,o){return o.watchers++,n.set(t,o),()=>{--o.watchers===0&&n.delete(t)}},answered:(t,o)=>n.get(t)?.update({answer:o}),refreshAll(){
+for(let t of n.values())t.refresh()}}}function R(e,n){let t=(0,Z.useMemo)(()=>e.open(n),[e,n]);return(0,Z.useEffect)(()=>e.watch(n,t),[e,n,t]),t}var pe=b(require("react"));function q(){return pe.default.createElement("svg",{className:"dsg-shield",width:"14",height:"14",viewBox:"0 0 14 14","aria-hidden":"\
 true"},pe.default.createElement("path",{d:"M7 1.2l4.8 1.7v3.7c0 2.9-1.9 5-4.8 6.2C4.1 11.6 2.2 9.5 2.2 6.6V2.9z",fill:"none",stroke:"currentColor",strokeWidth:"\
-1.1",strokeLinejoin:"round"}))}var Lt=1e3;function At({sessionId:e,call:n,t}){let[o,r]=(0,S.useState)(null);if((0,S.useEffect)(()=>{let u=!0;async function d(){for(;u;){if(await new Promise(c=>setTimeout(
-c,Lt)),!u||document.hidden)continue;let g=await n("retry",{session:e}).catch(()=>null);u&&r(g)}}return d(),()=>{u=!1}},[n,e]),!o)return null;let{code:a,attempt:i,
+1.1",strokeLinejoin:"round"}))}var Dt=1e3;function At({sessionId:e,call:n,t}){let[o,r]=(0,S.useState)(null);if((0,S.useEffect)(()=>{let u=!0;async function d(){for(;u;){if(await new Promise(c=>setTimeout(
+c,Dt)),!u||document.hidden)continue;let g=await n("retry",{session:e}).catch(()=>null);u&&r(g)}}return d(),()=>{u=!1}},[n,e]),!o)return null;let{code:a,attempt:i,
 attempts:s,waitMs:l}=o;return S.default.createElement("p",{className:"dsg dsg-dock dsg-retry",role:"status"},S.default.createElement(q,null),S.default.createElement(
 "span",null,t("retry",{code:a,attempt:i,attempts:s})," ",l>0&&S.default.createElement("span",{"aria-hidden":"true"},t("retry.wait",{seconds:Math.ceil(l/1e3)}))))}
 function Be({guard:{call:e,sessions:n},sessionId:t,useSession:o,t:r}){let a=o(l=>l.running),i=o(l=>l.blank),{answer:s}=R(n,t).useActivity();return a?S.default.createElement(
 At,{key:t,sessionId:t,call:e,t:r}):!i||!s?null:S.default.createElement("p",{className:"dsg dsg-dock",role:"status"},S.default.createElement(q,null),S.default.createElement(
 "span",null,s))}var v=b(require("react"));var _=b(W(),1);var ee=["stopped","unfinished"];function Ke({turn:e,root:n,time:t},o,r){if(typeof e=="number"&&(n??o)===o)return e===r.turn;let a=Date.parse(t);return a>=(r.start?.
 time??Number.NaN)&&a<=(r.end?.time??Number.NaN)}var fe=(e,n)=>ee.includes((0,_.actionOf)(e))&&e.session===n;function Ve({rule:e,action:n,sample:t}){return!!t&&(0,_.kindOf)(
-e)==="loop"&&n!=="passed"}function Dt(e,n){let t=(0,_.actionOf)(e);return ee.includes(t)&&!fe(e,n)?"subagentEnded":t==="resumed"?"cut":t==="continued"&&(0,_.kindOf)(
-e.rule)!=="unfinished"?"lostCall":t}function Ge(e,n,t){let o=new Map;for(let i of e.map(s=>Dt(s,n)))o.set(i,(o.get(i)??0)+1);let a=[...o].sort(([i],[s])=>Number(
-ee.includes(s))-Number(ee.includes(i))).map(([i,s])=>H(`did.${i}`)?O(t,`did.${i}`,s):`${i} × ${s}`);return t("did",{deeds:a.join(" · ")})}var It=3;function Mt({allowed:e,onChange:n,t}){let[o,r]=(0,v.useState)("");return v.default.createElement("p",{className:"dsg-dispute"},v.default.createElement(
+e)==="loop"&&n!=="passed"}function It(e,n){let t=(0,_.actionOf)(e);return ee.includes(t)&&!fe(e,n)?"subagentEnded":t==="resumed"?"cut":t==="continued"&&(0,_.kindOf)(
+e.rule)!=="unfinished"?"lostCall":t}function Ge(e,n,t){let o=new Map;for(let i of e.map(s=>It(s,n)))o.set(i,(o.get(i)??0)+1);let a=[...o].sort(([i],[s])=>Number(
+ee.includes(s))-Number(ee.includes(i))).map(([i,s])=>H(`did.${i}`)?O(t,`did.${i}`,s):`${i} × ${s}`);return t("did",{deeds:a.join(" · ")})}var Mt=3;function Ht({allowed:e,onChange:n,t}){let[o,r]=(0,v.useState)("");return v.default.createElement("p",{className:"dsg-dispute"},v.default.createElement(
 "button",{type:"button",className:"dsg-button",onClick:()=>n(!e).then(()=>r(""),i=>r(t("notSaved",{reason:i.message})))},t(e?"dispute.undo":"dispute")),v.default.
 createElement("span",{role:"status",className:o?"dsg-alarm":void 0},o||e&&t("dispute.done")))}function he({guard:{call:e,sessions:n},sessionId:t,turn:o,t:r}){let a=R(
-n,t),{incidents:i,allowed:s}=a.useActivity(),[l,u]=(0,v.useState)(!1);(0,v.useEffect)(()=>a.cover(o.turn),[a,o.turn]);let d=i.filter(p=>Ke(p,t,o));if(d.length===
-0)return null;function g(p,x){let C=p.sample??"";return v.default.createElement(V,{key:x,incident:p,startsOpen:d.length<=It,call:e,t:r},Ve(p)&&v.default.createElement(
-Mt,{allowed:s.includes(C),onChange:D=>a.allow(C,D),t:r}))}let c=d.some(p=>fe(p,t));return v.default.createElement("details",{className:"dsg dsg-line","data-ende\
+n,t),{incidents:i,allowed:s}=a.useActivity(),[l,u]=(0,v.useState)(!1);(0,v.useEffect)(()=>a.loadThrough(o.turn),[a,o.turn]);let d=i.filter(p=>Ke(p,t,o));if(d.length===
+0)return null;function g(p,x){let C=p.sample??"";return v.default.createElement(V,{key:x,incident:p,startsOpen:d.length<=Mt,call:e,t:r},Ve(p)&&v.default.createElement(
+Ht,{allowed:s.includes(C),onChange:A=>a.allow(C,A),t:r}))}let c=d.some(p=>fe(p,t));return v.default.createElement("details",{className:"dsg dsg-line","data-ende\
 d":c,onToggle:p=>u(p.currentTarget.open)},v.default.createElement("summary",{className:"dsg-fold"},v.default.createElement(q,null),v.default.createElement("span",
 null,Ge(d,t,r))),l&&v.default.createElement("div",{className:"dsg-line-body"},d.map(g)))}function Je({node:{location:e},...n}){return e.turn?v.default.createElement(
-he,{...n,turn:e.turn}):null}var Ht=.075,ge={kind:"stream-guard",target:"chat",match({type:e,data:n}){return["turn/start","assistant/message","turn/end"].includes(
+he,{...n,turn:e.turn}):null}var Ft=.075,ge={kind:"stream-guard",target:"chat",match({type:e,data:n}){return["turn/start","assistant/message","turn/end"].includes(
 e)?{id:String(n.turn),role:e==="turn/start"?"start":"update"}:null},start:()=>({}),update:()=>({}),buildViewNode({key:e,id:n,matches:t}){let o=t.find(({event:i})=>i.
-type==="turn/end");if(!o)return null;let a={anchorSeq:(t.findLast(({event:i})=>i.type==="assistant/message")??o).event.seq+Ht,location:o.location,visibility:"vi\
-sible"};return{key:e,id:n,kind:"stream-guard",target:"chat",...a,data:{}}}};var E="stream-guard",Ft=["slots","locale"];function z(e,n,t,o){let r=e.get("slots");r.inject(n.name,()=>r.register({...n,locale:E,inject:()=>o},t))}var te=(e,n,t)=>{
-e.on(n,t)};function $t(e,n){function t(o,r){let a={guard:{call:n,form:r,drafts:Fe(o,r)}};z(o,{name:"settings.plugin.item",key:E},me,a),z(o,{name:"plugins.bundle\
+type==="turn/end");if(!o)return null;let a={anchorSeq:(t.findLast(({event:i})=>i.type==="assistant/message")??o).event.seq+Ft,location:o.location,visibility:"vi\
+sible"};return{key:e,id:n,kind:"stream-guard",target:"chat",...a,data:{}}}};var E="stream-guard",$t=["slots","locale"];function z(e,n,t,o){let r=e.get("slots");r.inject(n.name,()=>r.register({...n,locale:E,inject:()=>o},t))}var te=(e,n,t)=>{
+e.on(n,t)};function jt(e,n){function t(o,r){let a={guard:{call:n,form:r,drafts:Fe(o,r)}};z(o,{name:"settings.plugin.item",key:E},me,a),z(o,{name:"plugins.bundle\
 .config",key:"dsh-stream-guard"},me,a)}e.inject(["settingsScope"],o=>t(o,o.get("settingsScope").bind({namespace:E}))),e.inject(["configForms"],o=>t(o,o.get("con\
-figForms").get(E)))}function jt(e,n){let t=ze(n),o={guard:{call:n,sessions:t}};z(e,{name:"conversation.input.dock",id:E},Be,o),e.inject(["uiConversation"],r=>{z(
+figForms").get(E)))}function _t(e,n){let t=ze(n),o={guard:{call:n,sessions:t}};z(e,{name:"conversation.input.dock",id:E},Be,o),e.inject(["uiConversation"],r=>{z(
 r,{name:"conversation.chat.turnTail",id:E,order:100},he,o)}),e.inject(["conversationEvents"],r=>{r.get("conversationEvents").register(ge),z(r,{name:"conversatio\
 n.chat.node",key:ge.kind},Je,o)}),te(e,"command/executed",(r,a,{text:i})=>{a==="guard"&&t.answered(r,i)}),te(e,"connection/reset",t.refreshAll),e.effect(()=>(window.
-addEventListener("focus",t.refreshAll),()=>window.removeEventListener("focus",t.refreshAll)))}function _t(e){let n=We(e),t=e.get("locale");e.effect(()=>t.register(
+addEventListener("focus",t.refreshAll),()=>window.removeEventListener("focus",t.refreshAll)))}function Pt(e){let n=We(e),t=e.get("locale");e.effect(()=>t.register(
 E,re)),e.effect(()=>{let r=document.head.appendChild(document.createElement("style"));return r.textContent=`.dsg{--line: var(--dsw-alias-border-l2);--ink: var(-\
 -dsw-alias-label-primary);--faint: var(--dsw-alias-label-secondary);--paper: var(--dsw-alias-bg-layer-3);--well: var(--dsw-alias-markdown-code-block);--alarm: c\
 olor-mix(in srgb, var(--dsw-alias-state-error-primary) 80%, var(--ink));color:var(--ink);font-size:13px;line-height:1.5;overflow-wrap:anywhere}.dsg :where(butto\
@@ -332,5 +333,5 @@ wrap;width:calc(100% - 2 * var(--dsh-composer-side-clearance, 0px) - 4 * var(--d
 - 4 * var(--dsh-composer-dock-inset))}.dsg-retry{background:var(--dsw-alias-bg-base)}.dsg-dock>svg{margin-top:3px}[data-chat-flow-kind=stream-guard]:not(:has(.d\
 sg-line)){display:none}
 `,()=>r.remove()});let o=()=>{n("language",{language:t.getLocale().active}).catch(()=>{})};e.inject(["connection"],o),te(e,"locale/change",o),te(e,"connection/r\
-eset",o),$t(e,n),jt(e,n)}
+eset",o),jt(e,n),_t(e,n)}
 return module.exports}})

@@ -47,7 +47,7 @@ function violation(field, value) {
 const show = (value) => (typeof value === 'number' ? value : JSON.stringify(value))
 
 /**
- * A key left empty in YAML is null, and counts as absent. So does a key with a fault.
+ * A key left empty in YAML is null, and takes its default. So does a key with a fault.
  * @param {Options} options
  * @param {unknown} section
  * @param {string[]} path

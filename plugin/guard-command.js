@@ -7,10 +7,10 @@ const { lineage } = require('./lineage.js')
 const { messageOf } = require('./messages.js')
 const { describeFault } = require('./settings/faults.js')
 
+/** @import { Language } from '../lib/language.js' */
 /** @import { Agent } from './dsh' */
 /** @import { IncidentLog } from './incidents.js' */
 /** @typedef {ReturnType<typeof registerGuardCommand>} GuardCommand */
-/** @typedef {'zh' | 'en'} Language */
 
 const ENGLISH = {
   description: 'Stream guard: see what it did, or pause it for this session',
@@ -68,7 +68,7 @@ const WORDS = { en: ENGLISH, zh: CHINESE }
 const EXCERPT_CHARS = 1000
 
 /**
- * Model text, made inert: with a bar before every line it cannot pass for the guard's own words.
+ * Escapes a model's text, and puts a bar before every line so that it cannot pass for the guard's own words.
  * @param {string} text
  */
 function quote(text) {

@@ -92,8 +92,8 @@ function currentValues(config) {
 
 /**
  * Calling the schema gives plain values, and throws at a fault. Through cordis every top-level option is live
- * ("volatile"), so that a change on the card does not reload the plugin in the middle of a turn. There the faults are
- * handed to the plugin, as `faults`: a new host would go on without a plugin that it refused, and nobody be told why.
+ * ("volatile"), so that a change on the card does not reload the plugin in the middle of a turn. There nothing throws,
+ * and the plugin gets `faults` instead: a new host would drop a plugin whose config it refuses, unnoticed.
  * @template {object} T
  * @param {Options} options
  * @param {(config?: unknown) => { values: T, faults: import('./config.js').Fault[] }} examine

@@ -114,8 +114,8 @@ async function turnError(ctx, { code, message }) {
 }
 
 /**
- * Whether one request may use `effort`. A model that lacks it fails the turn. So does a host with `agent.model`, where
- * the only other way would store the effort as the user's own choice.
+ * Whether one request may use `effort`. The turn would fail if the model lacks it, or if the host has
+ * `agent.model.select`. That method is no way out, since it would store the effort as the user's own choice.
  * @param {Context} ctx
  * @param {Agent} agent
  * @param {CallConfig} config

@@ -1,5 +1,5 @@
-// Records what the guard did, and reads it back. The incident log is the record. Only what does not reach it, because
-// it is switched off or cannot be written, is kept in memory.
+// Records what the guard did, and reads it back. Incidents are read from the log on disk. Only those that do not reach
+// it, because it is switched off or cannot be written, are kept in memory.
 const { join } = require('node:path')
 const { native } = require('../lib/native.js')
 const { createWriter } = require('./incidents/writer.js')
@@ -18,7 +18,7 @@ const home = () => native().dshHome(process.env.DSH_HOME ?? '')
 const folder = () => join(home(), 'stream-guard')
 
 /**
- * A copy, since a slice would keep the whole text alive, without the half of a character that the limit may split.
+ * The start of a text, without half a character at its end. It is copied, since a slice keeps the whole text alive.
  * @type {(text: string, chars: number) => string}
  */
 const startOf = (text, chars) => structuredClone(text.slice(0, chars).replace(/[\ud800-\udbff]$/, ''))

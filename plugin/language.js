@@ -1,13 +1,12 @@
 // Which language the plugin speaks. `auto` follows the host's setting, then what the user writes, then the system.
 const { fromTag, systemLanguage, writtenIn } = require('../lib/language.js')
+const { isSubagent } = require('./host.js')
 const { lineage } = require('./lineage.js')
 
+/** @import { Language } from '../lib/language.js' */
 /** @import { Agent } from './dsh' */
 
-/**
- * @typedef {'zh' | 'en'} Language
- * @typedef {{ describe(): { ns: string, value?: { preference?: string } }[] }} Service
- */
+/** @typedef {{ describe(): { ns: string, value?: { preference?: string } }[] }} Service */
 
 /**
  * @param {import('@deepseek-ai/cordis').Context} ctx
@@ -52,7 +51,7 @@ function createLanguage(ctx, settings) {
      */
     heard(agent, userText) {
       // A subagent's task is written by the model.
-      const language = agent.session.header.origin !== 'subagent' && writtenIn(userText)
+      const language = !isSubagent(agent) && writtenIn(userText)
       if (!language) return
       written.set(agent, language)
       lastWritten = language

@@ -2,7 +2,7 @@
 
 /**
  * The id of an agent's session, then those of the sessions that delegated to it. The user types in the last of them,
- * so what they say there, or switch off, holds for its subagents. A fork also has a parent, but a life of its own.
+ * so what they say there, or switch off, holds for its subagents. A fork names a parent too, but is independent of it.
  * @param {import('@deepseek-ai/cordis').Context} ctx
  * @param {Agent} agent
  */

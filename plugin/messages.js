@@ -1,4 +1,4 @@
-// What the plugin says when its core cannot speak. All other wording is in src/session/words.rs.
+// What the plugin says when the native core has failed or is missing. The core's own wording is in src/session/words.rs.
 
 const WORDS = {
   en: {

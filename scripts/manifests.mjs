@@ -26,8 +26,8 @@ export function platformManifest(platform) {
 }
 
 /**
- * The checkout does not depend on the platform packages: a version's packages exist only once it is released, and
- * `npm ci` refuses a lock file that lacks them.
+ * For a registry. The checkout itself does not depend on the platform packages: a version's packages exist only once
+ * it is released, and `npm ci` refuses a lock file that lacks them.
  */
 export function releasedManifest() {
   const packages = Object.keys(platforms).map((platform) => [platformManifest(platform).name, manifest.version])

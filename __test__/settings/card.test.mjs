@@ -147,6 +147,7 @@ test('Restore defaults waits for Apply, which then unsets what is stored', async
 test('a switch that another one overrules says so', async () => {
   const card = await openCard({ user: { dsml: { enabled: false } } })
   assert.equal(card.note('dsml.thinkingTags'), 'Has no effect while Leaked markup is off.')
+  assert.equal(card.note('dsml.autoContinue'), 'After a lost call, an early stop or a failed request.')
 })
 
 test('the switch for loops moves both sets of rules, and is on while either is', async () => {

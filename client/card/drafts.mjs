@@ -12,7 +12,7 @@ export const ALL_DEFAULTS = Object.fromEntries(FIELDS.map(({ name }) => [name, n
 
 /**
  * The edits that the drafts ask for, and the fields that cannot be applied. A value that is blank, or equal to the one
- * beneath it, is unset, so that it follows the lower layers and later defaults again.
+ * that it would inherit (`base`), is unset, so that it follows the lower layers and later defaults again.
  * @param {Drafts} drafts
  * @param {SettingsSnapshot} snapshot
  */

@@ -15,8 +15,11 @@ import { save } from './save.mjs'
 /** @param {string[]} names */
 const fieldsNamed = (names) => names.flatMap((name) => FIELDS.filter((field) => field.name === name))
 
-/** @param {Field} field The section's switch is not the only one of its options on the first screen. */
-const dependsOnDsml = ({ path: [section, key] }) => section === 'dsml' && key !== 'enabled'
+/** The last two also govern unfinished replies and broken calls, so they have an effect with `dsml.enabled` off. */
+const INDEPENDENT = ['enabled', 'autoContinue', 'maxConsecutive']
+
+/** @param {Field} field */
+const dependsOnDsml = ({ path: [section, key] }) => section === 'dsml' && !INDEPENDENT.includes(key)
 
 /** How long the bar with Apply stays in view after a save, to say so. */
 const LINGER_MS = 4000

@@ -1,4 +1,4 @@
-// Says what stands between the card and the guard, and in which file.
+// Says what keeps the guard from running or the settings from taking effect, and in which file.
 import React, { useCallback } from 'react'
 import { describeFault } from '../../plugin/settings/faults.js'
 import { useAnswer } from '../state.mjs'

@@ -1,4 +1,4 @@
-// Stores the card's edits, in the way that loses least on each host.
+// Stores the card's edits. On new hosts the plugin writes the file itself, because the host would drop its comments.
 import { Refusal } from '../server.mjs'
 import { same } from './drafts.mjs'
 import { valueAt } from './fields.mjs'
@@ -53,7 +53,7 @@ function echoed(form, before) {
  * @returns {Promise<string | undefined>} why they were not saved
  */
 export async function save({ form, call }, edits, t) {
-  // Without an answer, DSH has stopped, or it is one that does not carry our calls. Its own way will tell which.
+  // No answer means that DSH has stopped, or does not carry our calls. In that case the host itself can still save.
   const health = await call('health').catch(() => undefined)
   try {
     if (health?.patches) {

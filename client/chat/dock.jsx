@@ -1,4 +1,4 @@
-// Above the input: what cannot wait for the end of a turn, or has no chat to appear in.
+// The line above the input: a retry that is under way, or the answer to /guard while the session has no chat yet.
 import React, { useEffect, useState } from 'react'
 import { useShownSession } from './sessions.mjs'
 import { Shield } from './shield.jsx'
@@ -6,7 +6,7 @@ import { Shield } from './shield.jsx'
 /** @import { Retry } from '../../plugin/web/retries.js' */
 /** @import { Call } from '../server.mjs' */
 
-/** The host has no way for a plugin to push to the page. The answer comes from memory, and only a running turn asks. */
+/** A plugin cannot push to the page, so the page polls. That is cheap: only during a turn, and answered from memory. */
 const POLL_MS = 1000
 
 /** @param {{ sessionId: string, call: Call, t: Translate }} props */

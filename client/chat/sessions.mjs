@@ -23,7 +23,7 @@ function createSession(call, id) {
     try {
       update(await call('session', { session: id }))
     } catch {
-      // The chat is not the place for our own troubles: /guard names them. The next turn asks again.
+      // The chat shows no error for this, since /guard reports it. The next turn asks again.
     }
   }
 
@@ -37,8 +37,8 @@ function createSession(call, id) {
     useActivity: store.useValue,
     update,
     refresh,
-    /** @param {number} turn one that has ended */
-    cover(turn) {
+    /** @param {number} turn one that has ended, whose incidents may not have been loaded yet */
+    loadThrough(turn) {
       if (turn > latestTurn) refresh()
       latestTurn = Math.max(latestTurn, turn)
     },

@@ -4,11 +4,12 @@ import { counted, isKnown } from '../words/index.mjs'
 
 /** @import { Listed } from '../../plugin/incidents/types.js' */
 
-/** The user is left without a finished answer, and must not miss it. */
+/** The actions that leave the user without a finished answer. They are listed first. */
 const ENDINGS = ['stopped', 'unfinished']
 
 /**
- * `turn` counts the turns of the session that the user types in. Older lines, and a subagent's own chat, go by the time.
+ * An incident's `turn` is a turn of the session that the user types in. A subagent's own chat cannot use it, and older
+ * lines lack it, so those are placed by their time.
  * @type {(incident: Listed, session: string, location: TurnLocation) => boolean}
  */
 export function belongsTo({ turn, root, time }, session, location) {
@@ -18,7 +19,7 @@ export function belongsTo({ turn, root, time }, session, location) {
 }
 
 /**
- * A subagent that ended badly is its parent's business, and the parent's turn went on.
+ * Whether the incident ended this session's own turn. When a subagent is stopped, its parent's turn goes on.
  * @type {(incident: Listed, session: string) => boolean}
  */
 export const endedTurn = (incident, session) => ENDINGS.includes(actionOf(incident)) && incident.session === session

@@ -7,7 +7,7 @@ import { belongsTo, endedTurn, isDisputable, summarize } from './summary.mjs'
 
 /** @typedef {{ guard: { call: import('../server.mjs').Call, sessions: import('./sessions.mjs').Sessions } }} ChatProps */
 
-/** With more incidents than this, each waits for a click of its own. */
+/** Up to this many incidents unfold with the line. With more, each has to be clicked. */
 const OPENED_AT_ONCE = 3
 
 /** @param {{ allowed: boolean, onChange(allowed: boolean): Promise<void>, t: Translate }} props */
@@ -35,7 +35,7 @@ export function TurnLine({ guard: { call, sessions }, sessionId, turn, t }) {
   const session = useShownSession(sessions, sessionId)
   const { incidents: all, allowed } = session.useActivity()
   const [open, setOpen] = useState(false)
-  useEffect(() => session.cover(turn.turn), [session, turn.turn])
+  useEffect(() => session.loadThrough(turn.turn), [session, turn.turn])
 
   const incidents = all.filter((incident) => belongsTo(incident, sessionId, turn))
   if (incidents.length === 0) return null
@@ -69,7 +69,10 @@ export function TurnLineNode({ node: { location }, ...props }) {
   return location.turn ? <TurnLine {...props} turn={location.turn} /> : null
 }
 
-/** After the host's notice of the token limit, and before its row of actions, which must stay the last item. */
+/**
+ * Chat items are sorted by `anchorSeq`. This offset from the last message puts the line after the host's notice of the
+ * token limit, and before its row of actions, which must stay the last item.
+ */
 const AFTER_MESSAGE = 0.075
 
 /** For old hosts: one chat item for each turn that has ended, just after its last message. */

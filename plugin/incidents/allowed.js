@@ -1,12 +1,13 @@
 // The repetitions that the user has marked "This was not a loop": one small file for each session that has any.
 const { createHash } = require('node:crypto')
-const { mkdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs')
+const { mkdirSync, readFileSync } = require('node:fs')
 const { dirname, join } = require('node:path')
+const { replaceFile } = require('../files.js')
 
 const FORMAT_VERSION = 1
 /** The detector compares each loop with every sample, so a session keeps only its latest. */
 const MAX_SAMPLES = 100
-/** Files are read again for the sessions that drop out. */
+/** At this size the cache is emptied, and the files are read again. */
 const MAX_CACHED_SESSIONS = 500
 
 /** @param {() => string} folder where this package stores its files */
@@ -54,10 +55,8 @@ function createAllowList(folder) {
       const others = read(session).filter((other) => other !== sample)
       const samples = allowed ? [...others, sample].slice(-MAX_SAMPLES) : others
       const file = fileOf(session)
-      const draft = `${file}.${process.pid}.tmp`
       mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
-      writeFileSync(draft, JSON.stringify({ v: FORMAT_VERSION, session, samples }), { mode: 0o600 })
-      renameSync(draft, file)
+      replaceFile(file, JSON.stringify({ v: FORMAT_VERSION, session, samples }))
       cache.set(session, samples)
     },
   }

@@ -20,7 +20,7 @@ const { findRow, parsePatch } = require('./patch.js')
 const profileOf = (ctx) => ctx.get('profileContext')
 
 /**
- * The YAML library with which the host itself edits these files. It is borrowed, since this package depends on nothing.
+ * The YAML library with which the host itself edits these files. It is borrowed, so that this package need not ship one.
  * @param {Profile} profile
  * @returns {typeof import('yaml') | undefined}
  */

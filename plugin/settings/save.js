@@ -1,7 +1,8 @@
 // Saves the card's edits on DSH 0.1.7 and later, into the profile's cordis.patch.yml, and has the host take them up.
-const { copyFileSync, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } = require('node:fs')
+const { copyFileSync, existsSync } = require('node:fs')
 const { isDeepStrictEqual } = require('node:util')
 const { Config } = require('../config.js')
+const { replaceFile } = require('../files.js')
 const { NAME } = require('../host.js')
 const { hostYaml, inspectPatches, profileOf, readPatch } = require('./layers.js')
 const { editPatch } = require('./patch.js')
@@ -18,21 +19,6 @@ function checked({ path, value }) {
   Config(path.reduceRight((inner, key) => ({ [key]: inner }), value))
   const fallback = path.reduce((/** @type {any} */ section, key) => section?.[key], Config())
   return isDeepStrictEqual(value, fallback) ? { path } : { path, value }
-}
-
-/**
- * The host watches the file, and must never see half of it. A link stays a link.
- * @type {(path: string, text: string) => void}
- */
-function replaceFile(path, text) {
-  const [file, mode] = existsSync(path) ? [realpathSync(path), statSync(path).mode] : [path, 0o600]
-  const draft = `${file}.${process.pid}.tmp`
-  try {
-    writeFileSync(draft, text, { mode })
-    renameSync(draft, file)
-  } finally {
-    rmSync(draft, { force: true })
-  }
 }
 
 /**
@@ -70,6 +56,7 @@ async function saveEdits(ctx, wanted) {
   const yaml = hostYaml(profile)
   if (yaml) {
     await withFreshProfile(ctx, (config) => replaceFile(file, editPatch(yaml, readPatch(file), edits, config)))
+    // Once more, so that the host loads what was written.
     return withFreshProfile(ctx)
   }
   // The host's own edit drops the comments in our row, so the user is left a copy.

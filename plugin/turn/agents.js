@@ -1,4 +1,4 @@
-// Each agent's session in the core, and the carrying out of its verdicts.
+// Keeps each agent's state, including its `Session` in the native core, and carries out that session's verdicts.
 const { toJson } = require('../../lib/core/options.js')
 const { native } = require('../../lib/native.js')
 const host = require('../host.js')
@@ -24,17 +24,17 @@ const { WORDS, messageOf } = require('../messages.js')
  * @property {{ system?: string, count: number, last?: string }} heard how much of the history the session has read
  * @property {Notice[]} notices for the next step
  * @property {Notice[]} ofSubagents notices that outlive the turn, since a subagent can end between two
- * @property {boolean} continues whether the notices are reason enough for a next step
+ * @property {boolean} continues whether a next step must be taken to deliver the notices
  * @property {Failure} [halt] the turn is to end in this error
  * @property {Map<string, string>} refusals why a call of the last response must not run, by its id
- * @property {boolean} wasReminded
- * @property {boolean} isRetrying
+ * @property {boolean} wasReminded DSH itself has told the model that it repeats a call, since the user last spoke
+ * @property {boolean} isRetrying the next request is the guard's retry of a failed one
  *
  * @typedef {{ settings: Settings, config: NativeConfig }} Rules
  */
 
 class Agents {
-  /** A flag beside the signal, because it is read for every chunk. */
+  /** The same as `unloading.aborted`, but cheap enough to read for every chunk. */
   isOff = false
   #lifetime = new AbortController()
   /** @type {WeakMap<Agent, AgentState>} */
@@ -172,7 +172,7 @@ class Agents {
       const config = isFirst && this.#parsed?.config
       if (config) this.record(native().guardFailure(config, messageOf(error), this.situation(agent)))
     } catch {
-      // The core is past recording its own failure, which has been reported above.
+      // The core cannot even record its own failure. It has been reported above.
     }
   }
 }
@@ -186,6 +186,7 @@ const freshSession = () => ({ session: new (native().Session)(), heard: { count:
  */
 function hearRequest(state, { system, messages }) {
   const { session, heard } = state
+  // If the last message that was read has moved or gone, the history has been compacted.
   const hasGrown = messages[heard.count - 1]?.id === heard.last
   if (!hasGrown) session.forgetHeard()
   if (system && !(hasGrown && system === heard.system)) session.hear(system, true)

@@ -27,10 +27,10 @@ async function* streamOf(chunks) {
 /** @param {Agents} agents */
 function watchResponses(agents) {
   const { ctx, services } = agents
-  /** @type {Map<Agent, { isOff: boolean }>} The switch of each response that is streaming. */
+  /** @type {Map<Agent, { isOff: boolean }>} For each response that is streaming, the switch that its pump reads. */
   const powers = new Map()
 
-  /** A plugin that is unloaded could not resume the turn, so it must not cut. Nor may it after `/guard off`. */
+  /** Lets responses pass after `/guard off`, and once the plugin is unloaded, since it could then not resume a turn. */
   function switchOff() {
     for (const [agent, power] of powers) {
       power.isOff = agents.isOff || services.command.isOff(agent)
@@ -139,7 +139,8 @@ function watchResponses(agents) {
       const side = SIDES[request.purpose]
       return side && rules.settings.compaction.enabled ? guardSide(call, side) : next()
     }
-    // Another plugin's call in the agent's name is not frozen, or does not carry the step's signal.
+    // Only the agent's own steps are guarded. Another plugin's request under the same session id is either not frozen
+    // or has another signal.
     const { signal = request.signal } = agents.stateOf(agent).position
     return Object.isFrozen(request) && signal === request.signal ? guardStep(call) : next()
   })

@@ -7,7 +7,7 @@ const host = require('../host.js')
 
 /** The host's own defaults, for a provider with no retry policy. */
 const BACK_OFF = { initialDelayMs: 500, maxDelayMs: 10_000 }
-/** How soon a back-off ends after the user has spoken. */
+/** How often a back-off checks whether the user has spoken, which ends it. */
 const POLL_MS = 100
 
 /**

@@ -45,8 +45,8 @@ function undoOverride(agent, config, retryEffort) {
 }
 
 /**
- * A reopened session takes its effort from the log. That is an override if the effort last changed to the retry
- * effort, after one of the guard's notices and before the user spoke again.
+ * Finds an override that was made before a restart, since a reopened session takes its effort from the log. It is ours
+ * if the effort last changed to the retry effort, after one of the guard's notices and before the user spoke again.
  * @param {Agent} agent
  * @param {string} reasoningEffort
  */

@@ -1,4 +1,5 @@
 // What the browser may ask of the plugin. A profile without a web page never gets a connection, and none of this runs.
+const { fromTag } = require('../../lib/language.js')
 const { binaryProblem } = require('../guard-command.js')
 const { inspectPatches } = require('../settings/layers.js')
 const { saveEdits } = require('../settings/save.js')
@@ -37,7 +38,7 @@ function createCalls(ctx, { settings, incidents, command }) {
   const retryOf = watchRetries(ctx, incidents)
   return {
     /** @param {{ language: string }} input */
-    language: ({ language }) => command.followPage(String(language).startsWith('zh') ? 'zh' : 'en'),
+    language: ({ language }) => command.followPage(fromTag(String(language))),
 
     /** @param {{ session: string }} input */
     async session({ session }) {
@@ -61,7 +62,7 @@ function createCalls(ctx, { settings, incidents, command }) {
     /** @param {{ midnights: number[] }} input */
     overview: async ({ midnights }) => ({ ...(await incidents.overview(midnights)), log: incidents.status() }),
 
-    /** What stands between the card and the guard. */
+    /** Whatever would keep the guard from running, or the card's settings from taking effect. */
     health: () => ({
       binary: binaryProblem(),
       faults: settings.faults?.() ?? [],

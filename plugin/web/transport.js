@@ -33,7 +33,7 @@ function serve(ctx, calls) {
     connection.fetch.register({ path: `/api/${NAME}`, methods: ['POST'], requestBody: 'buffered', fetch })
     return
   }
-  // These hosts have no sign-in. They serve their own settings to this computer alone, and so do we.
+  // Older hosts have no sign-in. They serve their own settings only to this computer, and so do we.
   /** @type {(name: string, input: unknown) => Promise<object>} */
   const handler = async (name, input) => ({ ok: true, value: await answer(name, input) })
   connection.rpc.handle(`/${NAME}`, handler, { authority: 'loopback' })
