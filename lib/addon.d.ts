@@ -142,8 +142,8 @@ export interface Addon {
     block: number,
     delta: string,
   ): undefined | string | { text: string; found: Found; thought?: string; stops: boolean }
-  /** Takes the array in which `core/push.js` gathers deltas, and fills in its table of units. */
-  gatherIn(shared: Uint32Array, needsCall: Uint8Array): void
+  /** Takes the arrays in which `core/push.js` gathers deltas, and fills in its table of costs. */
+  gatherIn(state: Int32Array, units: Uint16Array, costs: Uint8Array): void
   finish(block: number): (Finished & { found?: Found }) | null
   reset(stream: number): void
   close(stream: number): void

@@ -51,8 +51,10 @@ impl Run {
 }
 
 /// The fence that is open after `line`, given the one that was open before it.
+#[inline]
 pub fn after_line(open: Option<Run>, line: &[u16]) -> Option<Run> {
     match open {
+        _ if line.len() < MIN_LEN as usize => open,
         Some(run) => (!run.is_closed_by(line)).then_some(run),
         None => Run::opened_by(line),
     }
@@ -130,13 +132,15 @@ fn leading_run(mut line: &[u16], in_list: bool) -> Option<(Run, &[u16])> {
 
 /// The length of the `-`, `*`, `+`, `1.` or `1)` that starts `line`, if a space or a tab follows it.
 fn list_marker_len(line: &[u16]) -> Option<usize> {
-    let is_one_of = |at: usize, signs: &[u8]| {
-        line.get(at)
-            .is_some_and(|&unit| signs.iter().any(|&sign| unit == u16::from(sign)))
+    let byte = |at: usize| line.get(at).map(|&unit| unit.min(0xff) as u8);
+    let sign = match byte(0)? {
+        b'-' | b'*' | b'+' => 0,
+        b'0'..=b'9' => (1..)
+            .find(|&at| !matches!(byte(at), Some(b'0'..=b'9')))
+            .filter(|&at| matches!(byte(at), Some(b'.' | b')')))?,
+        _ => return None,
     };
-    let digits = (0..).take_while(|&at| is_one_of(at, b"0123456789")).count();
-    let signs: &[u8] = if digits == 0 { b"-*+" } else { b".)" };
-    (is_one_of(digits, signs) && is_one_of(digits + 1, b" \t")).then_some(digits + 1)
+    matches!(byte(sign + 1), Some(b' ' | b'\t')).then_some(sign + 1)
 }
 
 #[cfg(test)]

@@ -17,6 +17,7 @@ pub mod json;
 pub mod kind;
 pub mod logs;
 pub mod options;
+pub mod quiet;
 pub mod response;
 pub mod sanitizer;
 pub mod session;

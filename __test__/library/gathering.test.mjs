@@ -11,6 +11,8 @@ const PIECES = [
   '先看日志。',
   REFRAIN.repeat(8),
   '好'.repeat(7000),
+  '好。执行。继续。好。继续。执行。'.repeat(6),
+  'Go. OK. Yes. OK. Go. Yes. '.repeat(6),
   'ab '.repeat(3000),
   LEAK,
   CLOSERS,
@@ -56,7 +58,7 @@ for (const [name, open] of Object.entries(OPENERS)) {
     const calls = t.mock.method(addon, 'push')
     const healthy = prose(4000).match(/.{1,4}/gs)
     results([healthy, [], 1000], open, push)
-    assert.ok(calls.mock.callCount() < healthy.length / 3, 'most deltas are gathered')
+    assert.ok(calls.mock.callCount() < healthy.length / 5, 'most deltas are gathered')
   })
 }
 
@@ -66,4 +68,13 @@ test('text that was gathered for a stream never reaches the one that takes its p
   addon.close(first)
   const second = addon.open(undefined, undefined)
   assert.deepEqual([second, addon.finish(second)], [first, null])
+})
+
+test('a call that fails before it reaches the core leaves nothing behind for another stream', (t) => {
+  const [first, second] = [addon.open(undefined, undefined), addon.open(undefined, undefined)]
+  push(first, 'Done.')
+  t.mock.method(addon, 'push', () => assert.fail('a fault'), { times: 1 })
+  assert.throws(() => push(first, '\n</think>'), /a fault/)
+  assert.equal(push(second, `Checking.\n${LEAK}`), 'Checking.\n')
+  assert.equal(addon.finish(first), null)
 })

@@ -112,7 +112,8 @@ test('a list that has ended is not cut for a number that comes much later', () =
   for (let count = 100; count < 125; count++) {
     const list = lines(count, (n) => `Attempt ${n + 1} gave the same result as before.`)
     const loop = inReasoning(`${list}${healthyText('en', 400).replace(/\d/g, '')} 7 `)
-    assert.ok(!loop || loop.at <= list.length, `${count} lines`)
+    // Numbers are read in batches of 128 units, so a list that is too long may be found just after its end.
+    assert.ok(!loop || loop.at <= list.length + 128, `${count} lines`)
   }
 })
 

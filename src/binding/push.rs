@@ -1,5 +1,6 @@
 //! `push(block, delta)`, the one call made for every token, written against the C API to halve its cost.
 //!
+//! The delta is read from its string, or from the array of `gathered` if JavaScript has copied it there.
 //! It returns nothing for an unchanged delta, a string for a changed one, and an object when there is more to tell.
 #![allow(unsafe_code)]
 
@@ -11,7 +12,7 @@ use napi::bindgen_prelude::{JsObjectValue, Object, ToNapiValue, Utf16String};
 use napi::{Env, Error, JsError, JsValue, Result, check_status, sys};
 use napi_derive::napi;
 
-use super::gathered::{self, Stream};
+use super::gathered::{self, Gathered, Stream};
 use super::slots::{self, Slot};
 use super::streams::Found;
 
@@ -60,11 +61,18 @@ unsafe fn push(
     info: sys::napi_callback_info,
     block: &mut u32,
 ) -> Result<sys::napi_value> {
+    if gathered::is_crossing() {
+        let answer = gathered::take(|gathered| {
+            *block = gathered.handle;
+            feed(Env::from_raw(env), gathered)
+        });
+        return answer.unwrap_or(Ok(ptr::null_mut()));
+    }
     let mut args = [ptr::null_mut(); 2];
     let mut stack = [const { MaybeUninit::uninit() }; STACK_UNITS];
     let mut heap = Vec::new();
     // SAFETY: `args` has room for the two values asked for.
-    let delta = unsafe {
+    let text = unsafe {
         check_status!(sys::napi_get_cb_info(
             env,
             info,
@@ -80,30 +88,54 @@ unsafe fn push(
             _ => read_long_string(env, args[1], &mut heap)?,
         }
     };
-    let env = Env::from_raw(env);
-    slots::with_slot(*block, |slot, buffer| {
+    slots::catch_up();
+    let (handle, delta_start) = (*block, 0);
+    feed(
+        Env::from_raw(env),
+        Gathered {
+            handle,
+            text,
+            delta_start,
+        },
+    )
+}
+
+/// Gives the text to its block, and returns the answer for the delta that ends it.
+#[inline(always)]
+fn feed(
+    env: Env,
+    Gathered {
+        handle,
+        text,
+        delta_start,
+    }: Gathered,
+) -> Result<sys::napi_value> {
+    slots::use_slot(handle, |slot, buffer| {
         let (shown, found, news) = match slot {
             Slot::Class(class) => {
-                let guard = class.guard(env, *block);
-                let shown = guard.push(delta, buffer);
-                gathered::allow(*block, guard.quiet_units(), Stream::Text);
+                let guard = class.guard(env, handle);
+                let shown = guard.push(text, buffer);
+                gathered::allow(handle, guard.quiet(), Stream::Text);
                 (shown, guard.take_loop(), None)
             }
             Slot::Part { response, part } => match &mut *response.borrow_mut() {
                 Some(response) => {
-                    let (shown, news) = response.push(*part, delta, buffer);
+                    let (shown, news) = response.push(*part, text, buffer);
                     let stream = if response.is_call(*part) {
                         Stream::Arguments
                     } else {
                         Stream::Text
                     };
-                    gathered::allow(*block, response.quiet_units(*part), stream);
+                    gathered::allow(handle, response.quiet(*part), stream);
                     (shown, None, news)
                 }
                 None => return Err(slots::failure()),
             },
             Slot::Free | Slot::Retired(_) => return Err(slots::failure()),
         };
+        let is_unchanged = ptr::eq(shown, text);
+        // A cut can reach back into the gathered text.
+        let shown = shown.get(delta_start..).unwrap_or_default();
         if found.is_some() || news.is_some() {
             let eventful = Eventful {
                 text: shown.to_vec().into(),
@@ -111,10 +143,10 @@ unsafe fn push(
                 stops: news.as_ref().is_some_and(|news| news.stops),
                 thought: news.map(|news| news.thought.into()),
             };
-            // SAFETY: `env` is live.
+            // SAFETY: an `Env` is live.
             return unsafe { Eventful::to_napi_value(env.raw(), eventful) };
         }
-        match ptr::eq(shown, delta) {
+        match is_unchanged {
             true => Ok(ptr::null_mut()),
             false => Ok(env.create_string_utf16(shown)?.raw()),
         }

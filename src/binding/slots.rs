@@ -59,7 +59,8 @@ pub fn open(slot: Slot) -> u32 {
 /// Feeds the text that JavaScript has gathered to its block. Such text is shown as it is, and brings no news.
 #[inline]
 pub fn catch_up() {
-    gathered::take(|handle, text| {
+    gathered::take(|gathered| {
+        let (handle, text) = (gathered.handle, &gathered.text[..gathered.delta_start]);
         let feed = || {
             use_slot(handle, |slot, buffer| match slot {
                 Slot::Class(class) => class.feed(handle, text, buffer),
@@ -85,8 +86,9 @@ pub fn with_slot<T>(handle: u32, work: impl FnOnce(&mut Slot, &mut Vec<u16>) -> 
     use_slot(handle, work)
 }
 
+/// The same, for a caller that has taken the gathered text itself.
 #[inline]
-fn use_slot<T>(handle: u32, work: impl FnOnce(&mut Slot, &mut Vec<u16>) -> T) -> T {
+pub fn use_slot<T>(handle: u32, work: impl FnOnce(&mut Slot, &mut Vec<u16>) -> T) -> T {
     SLOTS.with_borrow_mut(|Slots { slots, buffer, .. }| {
         let result = work(&mut slots[handle as usize / 2], buffer);
         if buffer.capacity() > KEPT_BUFFER_UNITS {

@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use ahash::AHashMap;
 
-use super::units::{NEWLINE, is_high_surrogate, sentence_len, trim};
+use super::marks::sentence_len;
+use super::units::{NEWLINE, is_high_surrogate, trim};
 
 /// A longer line is taken sentence by sentence.
 const LONG_LINE_UNITS: usize = 256;

@@ -12,7 +12,7 @@ use super::history::Recent;
 use super::layout::Layout;
 use super::units::{Makeup, NEWLINE, character, class};
 
-/// Two copies are a before and an after; a third that follows them for a good way leaves no doubt.
+/// Honest text often shows two copies, such as a file before and after an edit. So part of a third is needed.
 const MIN_COPIES: f64 = 2.25;
 
 // In multiples of `cycleMinChars`.
@@ -75,7 +75,7 @@ impl Cycle {
     }
 
     /// Called after each stride, and when the run is due.
-    #[inline]
+    #[inline(always)]
     pub fn step(
         &mut self,
         recent: Recent,
@@ -83,9 +83,15 @@ impl Cycle {
         layout: &Layout,
     ) -> Option<Box<Loop>> {
         self.follow(recent, proposed_period);
+        (recent.now() >= self.due()?).then(|| self.judge(recent, layout))?
+    }
+
+    #[cold]
+    fn judge(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
         let run = self.run.as_mut()?;
-        if recent.now() >= run.due && !std::mem::replace(&mut run.is_weighed, true) {
-            let needed = self.min_chars as f64 * evidence(recent.last(run.period), layout);
+        if !std::mem::replace(&mut run.is_weighed, true) {
+            let needed =
+                self.min_chars as f64 * evidence(recent.last(run.period), layout.in_fence(recent));
             run.due = run.due.max(run.start + needed as usize);
         }
         (recent.now() >= run.due).then(|| run.to_loop(recent))
@@ -153,7 +159,7 @@ impl Run {
 }
 
 #[cold]
-fn evidence(unit: &[u16], layout: &Layout) -> f64 {
+fn evidence(unit: &[u16], in_fence: bool) -> f64 {
     let makeup = Makeup::of(unit);
     let is_row = makeup.signs + makeup.letters >= MIN_ROW_SIGNS
         && unit
@@ -161,7 +167,7 @@ fn evidence(unit: &[u16], layout: &Layout) -> f64 {
             .any(|&it| it == NEWLINE || matches!(character(it), ']' | '}' | ')' | ';'));
     let is_formula = unit.iter().any(|&it| matches!(character(it), '=' | '^'));
     // Outside a fence, a short formula that fills the whole length has too many copies to be a worked solution.
-    let is_code = if layout.in_fence() {
+    let is_code = if in_fence {
         makeup.letters < LETTERS_PER_SIGN_IN_CODE * makeup.signs
     } else {
         makeup.letters < LETTERS_PER_SIGN_IN_PROSE * makeup.signs
@@ -179,7 +185,7 @@ fn evidence(unit: &[u16], layout: &Layout) -> f64 {
     // A unit that closes its fence and opens the next is no listing, but the whole answer over again.
     let is_listing = unit.contains(&NEWLINE)
         && !unit.windows(3).any(|signs| signs == [u16::from(b'`'); 3])
-        && (layout.in_fence() || is_indented());
+        && (in_fence || is_indented());
     if is_row && !is_formula && is_grid(unit, &makeup) {
         GRID_EVIDENCE
     } else if makeup.letters == 0 && makeup.digits > 0 && !is_formula {

@@ -6,10 +6,11 @@
 //! A list whose members differ in one word is stale too. So a high score is a loop only if the [`Ledger`] agrees that
 //! whole sentences come round again. The ledger alone finds paragraphs that circle too widely for the grams.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::Loop;
-use super::grams::{Recurrence, STRIDE};
+use super::grams::{Grams, Recurrence, STRIDE};
 use super::history::Recent;
 use super::layout::{Layout, Style};
 use super::ledger::Ledger;
@@ -75,28 +76,43 @@ impl Drift {
         &mut self,
         recent: Recent,
         seen: &Recurrence,
+        grams: &Grams,
         lull: &Lull,
         layout: &Layout,
     ) -> Option<Box<Loop>> {
         let is_fresh = seen.fresh as usize > STRIDE / 2;
-        self.fresh_strides = if is_fresh { self.fresh_strides + 1 } else { 0 };
-        if is_fresh && (self.score == 0.0 || self.fresh_strides >= NEW_CONTENT_STRIDES) {
-            self.stale_since = recent.now();
-        }
-        let (stale, fresh) = (f64::from(seen.stale), f64::from(seen.fresh));
-        self.score = if self.score + stale <= PENALTY * fresh {
-            // Most strides cannot lift the score whatever they are made of, and are spared a closer look.
-            0.0
-        } else {
-            (self.score + gain(recent, layout) * stale - PENALTY * fresh).max(0.0)
-        };
+        self.fresh_strides = select_unpredictable(is_fresh, self.fresh_strides + 1, 0);
+        let is_news =
+            is_fresh & ((self.score == 0.0) | (self.fresh_strides >= NEW_CONTENT_STRIDES));
+        self.stale_since = select_unpredictable(is_news, recent.now(), self.stale_since);
+        self.score = self.score_after(recent, seen, grams, layout);
         let is_stale = self.score >= SCORE_EVIDENCE * self.base_evidence as f64;
         let may_circle = lull.length() >= CIRCLING_EVIDENCE * self.base_evidence;
-        if is_fresh || !(is_stale || may_circle) || !recent.now().is_multiple_of(LEDGER_INTERVAL) {
+        if !(is_stale | may_circle) || is_fresh || !recent.now().is_multiple_of(LEDGER_INTERVAL) {
             return None;
         }
         let cut = recent.boundary_from(self.loop_start(is_stale, recent)?, usize::MAX);
         Some(Loop::new("drift", cut, recent.since(cut), recent))
+    }
+
+    /// Most strides cannot lift the score whatever they are made of, and are spared a closer look.
+    #[inline]
+    fn score_after(
+        &self,
+        recent: Recent,
+        seen: &Recurrence,
+        grams: &Grams,
+        layout: &Layout,
+    ) -> f64 {
+        let penalty = PENALTY * f64::from(seen.fresh);
+        if self.score + f64::from(STRIDE as u32 - seen.fresh) <= penalty {
+            return 0.0;
+        }
+        let stale = f64::from(grams.count_stale(recent.now()));
+        if self.score + stale <= penalty {
+            return 0.0;
+        }
+        (self.score + gain(recent, layout) * stale - penalty).max(0.0)
     }
 
     fn loop_start(&mut self, is_stale: bool, recent: Recent) -> Option<usize> {

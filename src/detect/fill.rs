@@ -72,16 +72,14 @@ impl Fill {
     /// Where the signs at the end begin, if there are enough of them.
     fn signs(&mut self, recent: Recent, layout: &Layout) -> Option<usize> {
         let window = recent.last(self.signs_needed);
-        let is_word = |&at: &usize| is_word_unit(window[at]);
-        let mut words = (0..window.len()).rev().filter(is_word);
-        let too_many = words.nth(self.signs_needed / UNITS_PER_LETTER);
+        let too_many = nth_word_unit_from_end(window, self.signs_needed / UNITS_PER_LETTER);
         self.signs_due =
             recent.now() + too_many.map_or(RECHECK_UNITS, |at| at.max(RECHECK_UNITS / 4));
         if too_many.is_some() || window.len() < self.signs_needed {
             return None;
         }
         let signs = window.iter().filter(|&&unit| !is_word_unit(unit));
-        let is_fill = !layout.in_fence()
+        let is_fill = !layout.in_fence(recent)
             && !has_rows(window)
             && AHashSet::from_iter(signs).len() <= MAX_SIGN_KINDS;
         // The window may begin with the end of a healthy sentence.
@@ -90,6 +88,18 @@ impl Fill {
         });
         is_fill.then(|| recent.now() - window.len() + sentence_end.flatten().count())
     }
+}
+
+/// The place of the letter or digit that has `after` others after it.
+fn nth_word_unit_from_end(mut text: &[u16], mut after: usize) -> Option<usize> {
+    // It cannot be among the last `after` units, so those are only counted.
+    while after > 0 && after <= text.len() {
+        let counted = text.split_off(text.len() - after..)?;
+        after -= counted.iter().filter(|&&unit| is_word_unit(unit)).count();
+    }
+    text.iter()
+        .rposition(|&unit| is_word_unit(unit))
+        .filter(|_| after == 0)
 }
 
 /// Whether the text has cells, nested lists, or lines that are mostly as long as the line before.

@@ -3,6 +3,8 @@
 //! Each stutter is a short exact cycle, which a [`Cycle`] of its own follows to its end. Padding and pyramids grow too, but they
 //! repeat one character, and no word.
 
+use std::hint::select_unpredictable;
+
 use super::Loop;
 use super::cycle::{Cycle, Ended};
 use super::history::Recent;
@@ -43,11 +45,7 @@ impl Growth {
     /// Called after each stride.
     #[inline]
     pub fn step(&mut self, recent: Recent, proposed_period: usize) -> Option<Box<Loop>> {
-        let period = if proposed_period <= MAX_PERIOD {
-            proposed_period
-        } else {
-            0
-        };
+        let period = select_unpredictable(proposed_period <= MAX_PERIOD, proposed_period, 0);
         let ended = self.stutters.follow(recent, period)?;
         self.add(ended, recent)
     }

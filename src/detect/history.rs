@@ -38,9 +38,8 @@ impl History {
             self.units.drain(..dropped);
             self.start += dropped;
         }
-        let capacity = (self.units.len() + needed)
-            .next_power_of_two()
-            .max(MAX_UNREAD);
+        // Each growth copies the text, so there are few.
+        let capacity = (4 * self.units.capacity()).clamp(MAX_UNREAD, CAPACITY);
         self.units.reserve_exact(capacity - self.units.len());
     }
 
@@ -84,6 +83,15 @@ impl<'a> Recent<'a> {
     /// As much of `range` as is still remembered.
     pub fn slice(self, range: Range<usize>) -> &'a [u16] {
         &self.units[range.start.saturating_sub(self.start)..range.end.saturating_sub(self.start)]
+    }
+
+    /// The same text as it stood at an earlier offset.
+    #[inline]
+    pub fn until(self, now: usize) -> Self {
+        Self {
+            units: &self.units[..now - self.start],
+            ..self
+        }
     }
 
     pub fn since(self, offset: usize) -> &'a [u16] {

@@ -16,7 +16,14 @@ pub enum Style {
 
 #[derive(Default)]
 pub struct Layout {
-    pub line_start: usize,
+    current: Line,
+    /// The lines before it that the rules which read in batches have not passed yet, oldest first.
+    earlier: Vec<Line>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Line {
+    start: usize,
     fence: Option<Run>,
 }
 
@@ -26,14 +33,31 @@ const HEAD: usize = 64;
 const MAX_CODE_LINE: usize = 300;
 
 impl Layout {
-    pub fn in_fence(&self) -> bool {
-        self.fence.is_some()
+    /// The line in which `recent` ends.
+    #[inline]
+    fn line(&self, recent: Recent) -> &Line {
+        let has_begun = |line: &&Line| line.start <= recent.now();
+        let earlier = || self.earlier.iter().rfind(has_begun);
+        Some(&self.current)
+            .filter(has_begun)
+            .or_else(earlier)
+            .unwrap_or(&self.current)
     }
 
-    /// The style of the current line.
+    pub fn line_start(&self) -> usize {
+        self.current.start
+    }
+
+    #[inline]
+    pub fn in_fence(&self, recent: Recent) -> bool {
+        self.line(recent).fence.is_some()
+    }
+
+    /// The style of the line in which `recent` ends.
     pub fn style(&self, recent: Recent) -> Style {
-        let line = recent.since(self.line_start);
-        if self.in_fence() {
+        let Line { start, fence } = *self.line(recent);
+        let line = recent.since(start);
+        if fence.is_some() {
             return if line.len() > MAX_CODE_LINE {
                 Style::Item
             } else {
@@ -69,7 +93,16 @@ impl Layout {
 
     /// Called with the line break that ends `recent`.
     pub fn end_line(&mut self, recent: Recent) {
-        self.fence = fence::after_line(self.fence, recent.since(self.line_start));
-        self.line_start = recent.now();
+        let Line { start, fence } = self.current;
+        self.earlier.push(self.current);
+        self.current = Line {
+            start: recent.now(),
+            fence: fence::after_line(fence, recent.since(start)),
+        };
+    }
+
+    /// No rule will ask about a line before the current one.
+    pub fn forget_earlier_lines(&mut self) {
+        self.earlier.clear();
     }
 }

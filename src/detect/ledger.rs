@@ -10,7 +10,8 @@ use std::ops::Range;
 use ahash::AHashMap;
 
 use super::history::{HISTORY, Recent};
-use super::units::{Makeup, common_ends, count_values, fingerprint, sentence_len, trim};
+use super::marks::sentence_len;
+use super::units::{Makeup, common_ends, count_values, fingerprint, trim};
 
 /// A sentence up to this long that holds a value is a move or an answer to a quiz, and those recur honestly.
 const MAX_MOVE_UNITS: usize = 64;

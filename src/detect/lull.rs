@@ -3,6 +3,8 @@
 //! It costs almost nothing to follow, and most healthy text never has a long one. So it decides when the dear checks
 //! in `drift` and `backstop` are worth making. It never decides that there is a loop.
 
+use std::hint::select_unpredictable;
+
 use super::grams::{Recurrence, STRIDE};
 
 /// A lull can bear one new stride for this many others.
@@ -37,16 +39,12 @@ impl Lull {
 
     #[inline]
     pub fn step(&mut self, seen: &Recurrence) {
-        self.credit = if seen.unseen >= self.new_grams {
-            self.credit.saturating_sub(STRIDES_PER_NEW)
-        } else {
-            (self.credit + 1).min(MOST_NEW_STRIDES * STRIDES_PER_NEW)
-        };
-        self.strides = if self.credit == 0 {
-            0
-        } else {
-            self.strides + 1
-        };
+        self.credit = select_unpredictable(
+            seen.unseen >= self.new_grams,
+            self.credit.saturating_sub(STRIDES_PER_NEW),
+            (self.credit + 1).min(MOST_NEW_STRIDES * STRIDES_PER_NEW),
+        );
+        self.strides = select_unpredictable(self.credit == 0, 0, self.strides + 1);
     }
 
     /// In units.

@@ -1,8 +1,11 @@
 //! Finds repetition loops in one block of text.
 //!
-//! Deltas are only appended to the history. The rules read it at places that the text alone fixes, so that no result
-//! depends on how it was split: `pool` at the end of a phrase, `repeater` at the end of a line, `counter` at a number,
-//! and the others after every 32 units. Each costs a constant amount per unit.
+//! Deltas are appended to the history. The rules read it at places that the text alone fixes, so that no result
+//! depends on how it was split, and each costs a constant amount per unit:
+//!
+//! - `pool` and `repeater` need little evidence, and read at once, at the end of each phrase or line.
+//! - The others need hundreds of units, and read in batches of 128, which costs less. A cycle that is under way ends
+//!   its batch early, so it is found at the very unit that makes it long enough.
 //!
 //! A rule says where its loop begins. In an answer, `copies` then moves the cut past everything that was said only once.
 
@@ -20,6 +23,7 @@ mod history;
 mod layout;
 mod ledger;
 mod lull;
+mod marks;
 mod novelty;
 mod phrase;
 mod pool;
@@ -32,16 +36,18 @@ mod units;
 
 use crate::kind::Kind;
 use crate::options::{DetectorOptions, RepeaterOptions, Settings};
+use crate::quiet::Quiet;
 pub use extent::Shape;
-use grams::STRIDE;
+use grams::{MAX_STRIDES, STRIDE};
 pub use history::{HISTORY, History};
 use history::{MAX_UNREAD, Recent};
 use layout::Layout;
+use marks::PhraseEnd;
 use rules::{Rules, Selection};
 use tolerance::Tolerance;
-use units::{NEWLINE, is_high_surrogate, is_low_surrogate};
+use units::NEWLINE;
+pub use units::STOPS;
 
-const MAX_SAMPLE_UNITS: usize = 200;
 // How far before a loop the first copies of its lines are looked for.
 const LOOKBACK_LENGTHS: usize = 4;
 const MIN_LOOKBACK_UNITS: usize = 512;
@@ -70,15 +76,12 @@ impl Loop {
         } else {
             copy
         };
-        let copy = &copy[usize::from(copy.first().is_some_and(|&first| is_low_surrogate(first)))..];
-        let mut sample = copy[..copy.len().min(MAX_SAMPLE_UNITS)].to_vec();
-        sample.pop_if(|last| is_high_surrogate(*last));
         Box::new(Self {
             rule,
             start: recent.whole(cut),
             cut: recent.whole(cut),
             at: recent.now(),
-            sample,
+            sample: crate::units::sample(copy),
             shape: Shape::Recurring,
             is_varied: false,
         })
@@ -111,9 +114,10 @@ impl Loop {
 
 pub struct Detector {
     history: History,
-    /// The rules have read up to here.
+    /// The ends of phrases have been read up to here.
     read: usize,
-    next_check: usize,
+    /// Where the other rules read next.
+    batch_end: usize,
     /// Where the last loop was found; the rules see nothing before it.
     floor: usize,
     layout: Layout,
@@ -155,7 +159,7 @@ impl Detector {
         Self {
             history: History::default(),
             read: 0,
-            next_check: STRIDE,
+            batch_end: selection.batch_units(),
             floor: 0,
             layout: Layout::default(),
             selection,
@@ -165,20 +169,37 @@ impl Detector {
     }
 
     /// Returns the first loop that `text` completes.
-    #[inline]
     pub fn push(&mut self, text: &[u16]) -> Option<Box<Loop>> {
-        let end = self.history.end() + text.len();
-        if end < self.next_check && !text.contains(&NEWLINE) {
-            self.history.append(text);
-            return None;
+        let mut first = None;
+        for piece in text.chunks(MAX_UNREAD - MAX_STRIDES * STRIDE) {
+            self.history.append(piece);
+            let end = self.history.end();
+            while self.read < end {
+                if let Some(found) = self.read_phrases(end.min(self.batch_end)) {
+                    self.start_afresh(found, &mut first);
+                }
+                if self.read == self.batch_end {
+                    self.read_batch(&mut first);
+                }
+            }
         }
-        self.append_and_read(text)
+        first
     }
 
-    /// How many more units no rule will read, unless a line ends among them.
+    /// Reads the last batch, which is not full, at the end of the text.
+    pub fn finish(&mut self) -> Option<Box<Loop>> {
+        let mut first = None;
+        self.read_batch(&mut first);
+        first
+    }
+
+    /// How much more text cannot complete a loop, unless a line ends in it.
     #[inline]
-    pub fn quiet_units(&self) -> usize {
-        self.next_check.saturating_sub(self.history.end() + 1)
+    pub fn quiet(&self) -> Quiet {
+        Quiet {
+            units: self.batch_end - self.read - 1,
+            stops: self.rules.quiet_stops(),
+        }
     }
 
     /// The end of the text, as far back as the history goes.
@@ -189,64 +210,52 @@ impl Detector {
     /// Reads `text` for its layout alone, and starts afresh after it.
     pub fn pass_over(&mut self, text: &[u16]) {
         self.rules = Rules::default();
-        self.append_and_read(text);
-        self.floor = self.history.end();
-        self.read = self.floor;
+        self.push(text);
+        self.floor = self.read;
         self.rules = Rules::new(&self.selection, self.floor);
     }
 
-    fn append_and_read(&mut self, text: &[u16]) -> Option<Box<Loop>> {
-        let mut first = None;
-        for piece in text.chunks(MAX_UNREAD - STRIDE) {
-            self.history.append(piece);
-            let end = self.history.end();
-            while self.next_check <= end {
-                let now = self.next_check;
-                self.read_marks(now, &mut first);
-                let found = self
-                    .rules
-                    .check(self.history.recent(self.floor, now), &self.layout);
-                self.settle(found, &mut first);
-                self.next_check = self.rules.next_check(now);
-            }
-            if let Some(last) = self
-                .history
-                .slice(self.read..end)
-                .iter()
-                .rposition(|&unit| unit == NEWLINE)
-            {
-                self.read_marks(self.read + last + 1, &mut first);
-            }
-        }
-        first
-    }
-
-    /// Reads on to `end`, which lies within the current stride.
-    fn read_marks(&mut self, end: usize, first: &mut Option<Box<Loop>>) {
-        let start = std::mem::replace(&mut self.read, end);
-        for place in units::places(units::marks(self.history.slice(start..end))) {
-            let now = start + place + 1;
-            let found = self
-                .rules
-                .mark(self.history.recent(self.floor, now), &self.layout);
-            if self.history.slice(now - 1..now) == [NEWLINE] {
-                self.layout.end_line(self.history.recent(0, now));
-            }
-            self.settle(found, first);
-        }
-    }
-
+    /// Reads on to `end`, or to the first loop that the end of a phrase completes.
     #[inline]
-    fn settle(&mut self, found: Option<Box<Loop>>, first: &mut Option<Box<Loop>>) {
-        if let Some(found) = found {
+    fn read_phrases(&mut self, end: usize) -> Option<Box<Loop>> {
+        let all = self.history.recent(0, end);
+        for at in marks::places::<PhraseEnd>(all.units, self.read - all.start) {
+            self.read = all.start + at + 1;
+            let recent = self.history.recent(self.floor, self.read);
+            let found = self.rules.end_phrase(recent, &self.layout);
+            if all.units[at] == NEWLINE {
+                self.layout.end_line(all.until(self.read));
+            }
+            if found.is_some() {
+                // The rules that read in batches may have been sure sooner.
+                return self.rules.read_batch(recent, &self.layout).or(found);
+            }
+        }
+        self.read = end;
+        None
+    }
+
+    fn read_batch(&mut self, first: &mut Option<Box<Loop>>) {
+        let recent = self.history.recent(self.floor, self.read);
+        if let Some(found) = self.rules.read_batch(recent, &self.layout) {
             self.start_afresh(found, first);
         }
+        self.layout.forget_earlier_lines();
+        let full = (self.read + 1).next_multiple_of(self.selection.batch_units());
+        self.batch_end = self
+            .rules
+            .due()
+            .map_or(full, |due| due.clamp(self.read + 1, full));
     }
 
     #[cold]
     fn start_afresh(&mut self, mut found: Box<Loop>, first: &mut Option<Box<Loop>>) {
-        self.floor = found.at;
-        self.rules = Rules::new(&self.selection, found.at);
+        self.floor = self.read;
+        self.rules = Rules::new(&self.selection, self.read);
+        // The rest of the batch is shown too, and may hold a line that the cut must keep.
+        if found.shape == Shape::Recurring {
+            found.at = self.read;
+        }
         let (start, is_answer) = (found.start, self.selection.kind == Kind::Text);
         if is_answer {
             found.keep_what_was_said_once(&self.history);

@@ -20,6 +20,10 @@ pub enum Content {
 /// What the phrase is made of, and a hash of its letters, which its numbers and decoration do not change. `None` for
 /// white space and signs. `before` is the unit that precedes it.
 pub fn read(text: &[u16], before: Option<u16>) -> Option<(Content, u32)> {
+    // Most often it is the line break after a stop, or a blank line.
+    if text.len() == 1 {
+        return None;
+    }
     // A dot between letters, as in a file or module name, ends no phrase.
     let is_glued = before == Some(b'.'.into())
         && text

@@ -128,7 +128,7 @@ impl Pool {
                 Kind::Text => evidence.runaway,
                 Kind::Reasoning => DIGIT_ROWS_EVIDENCE * evidence.base,
             },
-            phrases: VecDeque::new(),
+            phrases: VecDeque::with_capacity(2 * window),
             phrase_start: start,
             recurring: 0,
             filler: 0,
@@ -136,6 +136,11 @@ impl Pool {
             suspect: 0,
             pool_since: None,
         }
+    }
+
+    /// How many more phrases cannot make a pool. Each makes at most two recur: itself and its earlier copy.
+    pub fn quiet_phrases(&self) -> usize {
+        self.min_filler.saturating_sub(self.recurring + 1) / 2
     }
 
     /// Called with the stop or line break that ends `recent`.

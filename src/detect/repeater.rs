@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::Loop;
 use super::bag::Bags;
 use super::history::Recent;
-use super::layout::Style;
+use super::layout::{Layout, Style};
 use super::sightings::Sightings;
 use super::units::{Makeup, character, class, fingerprint, trim, values};
 use crate::options::RepeaterOptions;
@@ -60,7 +60,7 @@ impl Repeater {
         Self {
             options,
             is_alone,
-            lines: VecDeque::new(),
+            lines: VecDeque::with_capacity(options.window_size),
             sightings: Sightings::new(options.window_size - 1),
             alike: 0,
             uncompared: 0,
@@ -69,8 +69,13 @@ impl Repeater {
     }
 
     /// Called with the line break that ends `recent`, outside a fence.
-    pub fn end_line(&mut self, recent: Recent, start: usize, style: Style) -> Option<Box<Loop>> {
+    pub fn end_line(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
+        let start = layout.line_start();
         let text = trim(recent.since(start));
+        if text.is_empty() {
+            return None;
+        }
+        let style = layout.style(recent);
         let is_compared =
             text.len() <= MAX_LINE_UNITS && !matches!(style, Style::Table | Style::Code);
         if is_compared && !self.bags.has_content(text) {

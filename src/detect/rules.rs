@@ -6,15 +6,16 @@ use super::counter::Counter;
 use super::cycle::Cycle;
 use super::drift::Drift;
 use super::fill::Fill;
-use super::grams::{Grams, STRIDE};
+use super::grams::{Grams, MAX_STRIDES, Recurrence, STRIDE};
 use super::growth::Growth;
 use super::history::Recent;
 use super::layout::Layout;
 use super::lull::Lull;
+use super::marks::{self, Numeral};
 use super::pool::Pool;
 use super::repeater::Repeater;
 use super::salad::Salad;
-use super::units::{NEWLINE, class};
+use super::units::NEWLINE;
 use crate::kind::Kind;
 use crate::options::{DetectorOptions, RepeaterOptions};
 
@@ -46,6 +47,11 @@ impl Selection {
         let runaway = (base as u64 * RUNAWAY_UNITS as u64 / MIN_BASE_EVIDENCE as u64) as usize;
         Evidence { base, runaway }
     }
+
+    /// The length of a batch. The shortest cycle spans several, so it is known before it is long enough.
+    pub fn batch_units(&self) -> usize {
+        (self.detector.cycle_min_chars / (4 * STRIDE)).clamp(1, MAX_STRIDES) * STRIDE
+    }
 }
 
 #[derive(Default)]
@@ -54,6 +60,8 @@ pub struct Rules {
     // These hold tables, which would be copied each time that a new block is moved.
     inexact: Option<Box<Inexact>>,
     repeater: Option<Box<Repeater>>,
+    /// Where the last batch ended.
+    batched: usize,
 }
 
 struct Inexact {
@@ -96,54 +104,97 @@ impl Rules {
             repeater: repeater
                 .enabled
                 .then(|| Box::new(Repeater::new(repeater, !detector.enabled))),
+            batched: start,
         }
     }
 
-    /// Where [`check`](Self::check) is wanted next: at the end of the stride, or where a cycle is long enough.
-    pub fn next_check(&self, now: usize) -> usize {
-        let due = self.exact.as_ref().and_then(|(_, cycle)| cycle.due());
-        (now + 1)
-            .next_multiple_of(STRIDE)
-            .min(due.unwrap_or(usize::MAX))
+    /// Where a cycle that is running becomes long enough.
+    pub fn due(&self) -> Option<usize> {
+        self.exact.as_ref().and_then(|(_, cycle)| cycle.due())
     }
 
+    /// How many more sentence stops cannot complete a loop.
     #[inline]
-    pub fn check(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
-        let (grams, cycle) = self.exact.as_mut()?;
-        if !recent.now().is_multiple_of(STRIDE) {
-            return cycle.step(recent, 0, layout);
-        }
-        let seen = grams.scan(recent.units.last_chunk()?, recent.now());
-        cycle.step(recent, seen.distance, layout).or_else(|| {
-            let rules = self.inexact.as_mut()?;
-            rules.lull.step(&seen);
-            rules
-                .drift
-                .step(recent, &seen, &rules.lull, layout)
-                .or_else(|| rules.growth.step(recent, seen.distance))
-                .or_else(|| rules.fill.step(recent, layout))
-                .or_else(|| rules.salad.step(recent))
-                .or_else(|| rules.backstop.step(recent, &seen, layout))
-        })
+    pub fn quiet_stops(&self) -> usize {
+        let inexact = self.inexact.as_ref();
+        inexact.map_or(usize::MAX, |rules| rules.pool.quiet_phrases())
     }
 
-    /// `recent` ends with a line break, a sentence stop or a numeral.
+    /// `recent` ends with a line break or a sentence stop.
     #[inline]
-    pub fn mark(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
-        let unit = *recent.units.last()?;
-        if unit != NEWLINE && !class(unit).is_stop() {
-            return self.inexact.as_mut()?.counter.numeral(unit, recent, layout);
-        }
+    pub fn end_phrase(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
         let found = self
             .inexact
             .as_mut()
             .and_then(|rules| rules.pool.end_phrase(recent, layout));
         found.or_else(|| {
-            let repeater = self
-                .repeater
-                .as_mut()
-                .filter(|_| unit == NEWLINE && !layout.in_fence())?;
-            repeater.end_line(recent, layout.line_start, layout.style(recent))
+            let ends_line = recent.units.ends_with(&[NEWLINE]) && !layout.in_fence(recent);
+            let repeater = self.repeater.as_mut().filter(|_| ends_line)?;
+            repeater.end_line(recent, layout)
         })
+    }
+
+    /// Reads what has come since the last batch, and returns the first loop in it.
+    pub fn read_batch(&mut self, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
+        let start = std::mem::replace(&mut self.batched, recent.now());
+        let in_strides = self.read_strides(start, recent, layout);
+        let end = in_strides.as_ref().map_or(recent.now(), |found| found.at);
+        self.read_numerals(start, recent.until(end), layout)
+            .or(in_strides)
+    }
+
+    fn read_numerals(
+        &mut self,
+        start: usize,
+        recent: Recent,
+        layout: &Layout,
+    ) -> Option<Box<Loop>> {
+        let counter = &mut self.inexact.as_mut()?.counter;
+        marks::places::<Numeral>(recent.units, start - recent.start).find_map(|at| {
+            counter.numeral(
+                recent.units[at],
+                recent.until(recent.start + at + 1),
+                layout,
+            )
+        })
+    }
+
+    fn read_strides(&mut self, start: usize, recent: Recent, layout: &Layout) -> Option<Box<Loop>> {
+        let (grams, cycle) = self.exact.as_mut()?;
+        // A stride that began before the rules did is left out.
+        let first = (start - start % STRIDE).max(recent.start.next_multiple_of(STRIDE));
+        let (strides, rest) = recent.since(first.min(recent.now())).as_chunks();
+        if !strides.is_empty() {
+            let seen = grams.scan(strides, first);
+            for (at, seen) in seen[..strides.len()].iter().enumerate() {
+                let recent = recent.until(first + (at + 1) * STRIDE);
+                let found = cycle
+                    .step(recent, seen.distance, layout)
+                    .or_else(|| self.inexact.as_mut()?.step(recent, seen, grams, layout));
+                if found.is_some() {
+                    return found;
+                }
+            }
+        }
+        (!rest.is_empty()).then(|| cycle.step(recent, 0, layout))?
+    }
+}
+
+impl Inexact {
+    #[inline]
+    fn step(
+        &mut self,
+        recent: Recent,
+        seen: &Recurrence,
+        grams: &Grams,
+        layout: &Layout,
+    ) -> Option<Box<Loop>> {
+        self.lull.step(seen);
+        self.drift
+            .step(recent, seen, grams, &self.lull, layout)
+            .or_else(|| self.growth.step(recent, seen.distance))
+            .or_else(|| self.fill.step(recent, layout))
+            .or_else(|| self.salad.step(recent))
+            .or_else(|| self.backstop.step(recent, seen, layout))
     }
 }

@@ -19,7 +19,7 @@ impl Sightings {
     pub fn new(window: usize) -> Self {
         Self {
             window,
-            entries: VecDeque::new(),
+            entries: VecDeque::with_capacity(window + 1),
             count: 0,
             newest: [0; 256],
         }

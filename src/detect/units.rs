@@ -1,5 +1,7 @@
 //! What the rules need to know of a UTF-16 unit, from one table lookup.
 
+pub use crate::units::NEWLINE;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Class(u8);
 
@@ -18,10 +20,14 @@ const CODE: u8 = 128;
 /// How many letters a dense character counts for.
 const DENSE_WEIGHT: usize = 3;
 
-pub const NEWLINE: u16 = b'\n' as u16;
-
-/// Their place in this list is their value.
-const CHINESE_DIGITS: [char; 10] = ['零', '一', '二', '三', '四', '五', '六', '七', '八', '九'];
+/// What ends a sentence.
+pub const STOPS: [char; 8] = ['.', '!', '?', '。', '！', '？', '；', '…'];
+/// The zero of each kind of digits. The other nine follow it.
+pub const ZEROS: [char; 2] = ['0', '０'];
+/// The digits in the order of their value, and then ten, hundred and thousand.
+pub const CHINESE_NUMERALS: [char; 13] = [
+    '零', '一', '二', '三', '四', '五', '六', '七', '八', '九', '十', '百', '千',
+];
 
 static CLASSES: [u8; 1 << 16] = {
     let mut classes = [0; 1 << 16];
@@ -32,32 +38,23 @@ static CLASSES: [u8; 1 << 16] = {
         }
         unit += 1;
     }
-    let mut digit = 0;
-    while digit < CHINESE_DIGITS.len() {
-        classes[CHINESE_DIGITS[digit] as usize] |= MARK;
-        digit += 1;
-    }
+    add_property(&mut classes, &STOPS, MARK | STOP);
+    add_property(&mut classes, &CHINESE_NUMERALS, MARK);
     classes
 };
 
-/// [`marks`] reads every unit of the text, and saves a third of its work with a table of its own.
-static IS_MARK: [bool; 1 << 16] = {
-    let mut is_mark = [false; 1 << 16];
-    let mut unit = 0;
-    while unit < is_mark.len() {
-        is_mark[unit] = CLASSES[unit] & MARK != 0;
-        unit += 1;
+const fn add_property(classes: &mut [u8], mut characters: &[char], property: u8) {
+    while let [character, rest @ ..] = characters {
+        classes[*character as usize] |= property;
+        characters = rest;
     }
-    is_mark
-};
+}
 
 const fn classify(character: char) -> u8 {
     match character {
         '\n' => MARK | SPACE,
         ' ' | '\t' | '\r' | '\u{a0}' | '\u{2000}'..='\u{200b}' | '\u{3000}' => SPACE,
-        '.' | '!' | '?' | '。' | '！' | '？' | '；' | '…' => MARK | STOP,
         '0'..='9' | '０'..='９' => MARK | DIGIT,
-        '十' | '百' | '千' => MARK | LETTER | DENSE,
         '=' | '{' | '}' | ';' | '<' | '/' | '\\' | '|' | '_' | '$' | '&' | '@' | '%' | '^'
         | '+' => CODE,
         '×' | '÷' => CODE,
@@ -75,42 +72,16 @@ pub fn class(unit: u16) -> Class {
     Class(CLASSES[usize::from(unit)])
 }
 
-/// One bit for each of up to 32 units, set for a mark. The first unit has the lowest bit.
-#[inline]
-pub fn marks(units: &[u16]) -> u32 {
-    let add = |marks: u32, &unit: &u16| 2 * marks + u32::from(IS_MARK[usize::from(unit)]);
-    // With a fixed length the loop is unrolled.
-    if let Ok(all) = <&[u16; 32]>::try_from(units) {
-        return all.iter().rev().fold(0, add);
-    }
-    let (eights, rest) = units.as_chunks::<8>();
-    let last = rest.iter().rev().fold(0, add);
-    eights
-        .iter()
-        .rev()
-        .fold(last, |marks, eight| eight.iter().rev().fold(marks, add))
-}
-
-/// The places of the bits that are set, lowest first.
-#[inline]
-pub fn places(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = std::num::NonZero::new(bits)?.trailing_zeros();
-        bits &= bits - 1;
-        Some(place as usize)
-    })
-}
-
 impl Class {
     pub fn is_mark(self) -> bool {
         self.0 & MARK != 0
     }
 
-    pub fn is_letter(self) -> bool {
+    pub const fn is_letter(self) -> bool {
         self.0 & LETTER != 0
     }
 
-    pub fn is_dense(self) -> bool {
+    pub const fn is_dense(self) -> bool {
         self.0 & DENSE != 0
     }
 
@@ -146,8 +117,8 @@ impl Class {
     }
 
     /// How many letters it counts for.
-    pub fn weight(self) -> usize {
-        usize::from(self.is_letter()) + (DENSE_WEIGHT - 1) * usize::from(self.is_dense())
+    pub const fn weight(self) -> usize {
+        self.is_letter() as usize + (DENSE_WEIGHT - 1) * self.is_dense() as usize
     }
 }
 
@@ -156,14 +127,9 @@ pub fn numeral_value(unit: u16) -> u32 {
     if class(unit).is_digit() {
         return u32::from(unit & 0xf);
     }
-    match character(unit) {
-        '十' => 10,
-        '百' => 100,
-        '千' => 1000,
-        _ => CHINESE_DIGITS
-            .iter()
-            .position(|&digit| digit as u16 == unit)
-            .unwrap_or(0) as u32,
+    match CHINESE_NUMERALS.iter().position(|&it| it as u16 == unit) {
+        Some(place @ 10..) => 10u32.pow(place as u32 - 9),
+        digit => digit.unwrap_or(0) as u32,
     }
 }
 
@@ -206,8 +172,29 @@ pub fn joins_words(unit: u16) -> bool {
 /// Whether the text holds enough words in a row to be part of a sentence.
 pub fn has_clause(text: &[u16]) -> bool {
     const CLAUSE_UNITS: usize = 28;
-    text.split(|&unit| !class(unit).is_plain())
-        .any(|run| run.len() >= CLAUSE_UNITS && trim(run).len() >= CLAUSE_UNITS)
+    let is_plain = |unit: &u16| class(*unit).is_plain();
+    let mut rest = text;
+    while let Some(first) = rest.get(..CLAUSE_UNITS) {
+        // Searching from the far end skips most of the text.
+        let skipped = first.iter().rposition(|unit| !is_plain(unit));
+        let run = || {
+            CLAUSE_UNITS
+                + rest[CLAUSE_UNITS..]
+                    .iter()
+                    .take_while(|it| is_plain(it))
+                    .count()
+        };
+        let length = match skipped {
+            Some(sign) => sign + 1,
+            None if !class(first[0]).is_space() && !class(first[CLAUSE_UNITS - 1]).is_space() => {
+                return true;
+            }
+            None if trim(&rest[..run()]).len() >= CLAUSE_UNITS => return true,
+            None => run(),
+        };
+        rest = &rest[length..];
+    }
+    false
 }
 
 /// The numbers and one-letter names in the text, as in "move disk 3 from A to C", one unit at a time.
@@ -246,29 +233,6 @@ pub fn is_word_unit(unit: u16) -> bool {
     class(unit).0 & (LETTER | DIGIT) != 0
 }
 
-/// The length of the sentence or line that starts the text, if its end is in sight. Text with no stop is taken
-/// `MAX_SENTENCE_UNITS` at a time.
-pub fn sentence_len(text: &[u16]) -> Option<usize> {
-    const MAX_SENTENCE_UNITS: usize = 1024;
-    let ends_here = |at: usize| {
-        // The dot in a number or a file name has no space after it.
-        let is_spaced = || text.get(at + 1).is_some_and(|&next| class(next).is_space());
-        text[at] == NEWLINE || class(text[at]).is_stop() && (text[at] > 0x7f || is_spaced())
-    };
-    let mut chunks = text[..text.len().min(MAX_SENTENCE_UNITS)]
-        .chunks(32)
-        .zip((0..).step_by(32));
-    let last = chunks.find_map(|(chunk, start)| {
-        places(marks(chunk))
-            .map(|at| start + at)
-            .find(|&at| ends_here(at))
-    });
-    match last {
-        Some(last) => Some(last + 1),
-        None => (text.len() > MAX_SENTENCE_UNITS).then_some(MAX_SENTENCE_UNITS),
-    }
-}
-
 /// Equal for equal texts, and the same in every run.
 pub fn fingerprint(text: &[u16]) -> u64 {
     const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
@@ -286,15 +250,35 @@ pub struct Makeup {
     pub signs: usize,
 }
 
+/// For each class, what a unit adds to the four counts, in 16 bits each. One addition then makes them all.
+static COUNTS: [u64; 256] = {
+    let mut counts = [0; 256];
+    let mut bits = 0;
+    while bits < counts.len() {
+        let class = Class(bits as u8);
+        counts[bits] = class.weight() as u64
+            | ((class.0 & CAPITAL != 0) as u64) << 16
+            | ((class.0 & DIGIT != 0) as u64) << 32
+            | ((class.0 & (LETTER | SPACE) == 0) as u64) << 48;
+        bits += 1;
+    }
+    counts
+};
+
 impl Makeup {
+    #[inline]
     pub fn of(text: &[u16]) -> Self {
         let mut makeup = Self::default();
-        for &unit in text {
-            let class = class(unit);
-            makeup.letters += class.weight();
-            makeup.capitals += usize::from(class.0 & CAPITAL != 0);
-            makeup.digits += usize::from(class.is_digit());
-            makeup.signs += usize::from(class.0 & (LETTER | SPACE) == 0);
+        for piece in text.chunks(usize::from(u16::MAX) / DENSE_WEIGHT) {
+            let counts: u64 = piece
+                .iter()
+                .map(|&unit| COUNTS[usize::from(class(unit).0)])
+                .sum();
+            let count = |place: u32| usize::from((counts >> (16 * place)) as u16);
+            makeup.letters += count(0);
+            makeup.capitals += count(1);
+            makeup.digits += count(2);
+            makeup.signs += count(3);
         }
         makeup
     }

@@ -6,6 +6,7 @@
 use super::offsets::Offsets;
 use crate::detect::{Detector, HISTORY, Loop, Shape};
 use crate::options::{DetectorOptions, Settings};
+use crate::quiet::Quiet;
 use crate::sanitizer::Sink;
 
 pub struct MarkupFlood {
@@ -32,10 +33,10 @@ impl MarkupFlood {
     }
 
     #[inline]
-    pub fn quiet_units(&self) -> usize {
+    pub fn quiet(&self) -> Quiet {
         self.detector
             .as_ref()
-            .map_or(usize::MAX, |(_, it)| it.quiet_units())
+            .map_or(Quiet::ENDLESS, |(_, it)| it.quiet())
     }
 
     pub fn hide(&mut self, text: &[u16]) -> Option<Box<Loop>> {

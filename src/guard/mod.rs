@@ -8,6 +8,7 @@ pub mod offsets;
 use crate::detect::{Detector, History, Loop};
 use crate::kind::Kind;
 use crate::options::Settings;
+use crate::quiet::Quiet;
 use crate::sanitizer::{Report, Sanitizer, Sink};
 use crate::units::NEWLINE;
 use flood::MarkupFlood;
@@ -21,10 +22,9 @@ pub struct Guard {
 
 impl Guard {
     /// The end of a line, which rules read, and what may start markup.
-    pub const WAKING_UNITS: [u16; 6] = {
-        let [a, b, c, d, e] = Sanitizer::WAKING_UNITS;
-        [NEWLINE, a, b, c, d, e]
-    };
+    pub fn waking_units() -> impl Iterator<Item = u16> {
+        Sanitizer::WAKING_UNITS.into_iter().chain([NEWLINE])
+    }
 
     pub fn new(settings: &Settings, kind: Kind) -> Self {
         Self {
@@ -58,27 +58,31 @@ impl Guard {
         delta
     }
 
-    /// How many more units will be shown as they are and complete no loop, unless one is among [`Self::WAKING_UNITS`].
+    /// It holds for text without [`Self::waking_units`].
     #[inline]
-    pub fn quiet_units(&self) -> usize {
+    pub fn quiet(&self) -> Quiet {
         let Watcher {
             detector, flood, ..
         } = &self.watcher;
         if self.sanitizer.as_ref().is_some_and(Sanitizer::is_busy) {
-            return 0;
+            return Quiet::default();
         }
-        let shown = detector.as_ref().map_or(usize::MAX, Detector::quiet_units);
-        shown.min(flood.as_ref().map_or(usize::MAX, MarkupFlood::quiet_units))
+        let shown = detector.as_ref().map_or(Quiet::ENDLESS, Detector::quiet);
+        shown.and(flood.as_ref().map_or(Quiet::ENDLESS, MarkupFlood::quiet))
     }
 
     /// Ends the block, and leaves in `tail` the held text that turned out to be ordinary.
     pub fn finish(&mut self, tail: &mut Vec<u16>) -> Report {
         let mut output = Output::new(&mut self.watcher, &[], tail);
-        match self.sanitizer.take() {
+        let report = match self.sanitizer.take() {
             Some(sanitizer) if self.removes_markup => sanitizer.finish(&mut output),
             Some(sanitizer) => sanitizer.finish(&mut Discard),
             None => Report::default(),
+        };
+        if let Some(found) = self.watcher.detector.as_mut().and_then(Detector::finish) {
+            self.watcher.keep_earliest(found);
         }
+        report
     }
 
     /// The end of what was shown: at least 2,048 units, or all of it.

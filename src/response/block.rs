@@ -6,6 +6,7 @@ use crate::detect::{Loop, Shape};
 use crate::guard::Guard;
 use crate::kind::Kind;
 use crate::options::Settings;
+use crate::quiet::Quiet;
 use crate::sanitizer::Report;
 use crate::units;
 
@@ -90,8 +91,8 @@ impl Block {
     }
 
     #[inline]
-    pub fn quiet_units(&self) -> usize {
-        self.guard.quiet_units()
+    pub fn quiet(&self) -> Quiet {
+        self.guard.quiet()
     }
 
     #[inline]

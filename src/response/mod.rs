@@ -19,6 +19,7 @@ use std::rc::Rc;
 
 use crate::kind::Kind;
 use crate::options::Settings;
+use crate::quiet::Quiet;
 use block::Reach;
 pub use block::Settled;
 pub use call::{Call, Fingerprint, Json};
@@ -166,13 +167,13 @@ impl Response {
         }
     }
 
-    /// As [`Guard::quiet_units`](crate::guard::Guard::quiet_units), or for a call as its `ArgumentWatch` says.
+    /// As [`Guard::quiet`](crate::guard::Guard::quiet), or for a call as its `ArgumentWatch` says.
     #[inline]
-    pub fn quiet_units(&self, part: usize) -> usize {
+    pub fn quiet(&self, part: usize) -> Quiet {
         match &self.parts[part] {
-            Part::Text(text) => text.quiet_units(),
-            Part::Call(call) => call.quiet_units(),
-            Part::Settled(_) | Part::Taken => 0,
+            Part::Text(text) => text.quiet(),
+            Part::Call(call) => Quiet::of_units(call.quiet_units()),
+            Part::Settled(_) | Part::Taken => Quiet::default(),
         }
     }
 

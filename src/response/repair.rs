@@ -93,10 +93,11 @@ fn loop_spans(text: &[u16], first: Loop, kind: Kind, settings: &Settings) -> Vec
             end: place.end,
             sample: found.sample.clone(),
         }));
-        next = text[resume..].chunks(STEP_UNITS).find_map(|step| {
+        let in_steps = text[resume..].chunks(STEP_UNITS).find_map(|step| {
             read += step.len();
-            detector.push(step).map(|found| *found)
+            detector.push(step)
         });
+        next = in_steps.or_else(|| detector.finish()).map(|found| *found);
     }
     spans
 }

@@ -9,6 +9,7 @@ use super::seam::{Interrupted, Seam};
 use super::thinking::{Pieces, Splitter};
 use crate::detect::Loop;
 use crate::kind::Kind;
+use crate::quiet::Quiet;
 use crate::units;
 
 pub struct TextPart {
@@ -131,11 +132,11 @@ impl TextPart {
     }
 
     #[inline]
-    pub fn quiet_units(&self) -> usize {
+    pub fn quiet(&self) -> Quiet {
         if self.has_extras {
-            0
+            Quiet::default()
         } else {
-            self.block.quiet_units()
+            self.block.quiet()
         }
     }
 

@@ -10,7 +10,8 @@ use proptest::prelude::*;
 use crate::texts::seeded;
 
 fn first_loop(mut detector: Detector, text: &str) -> Option<Box<Loop>> {
-    detector.push(&Vec::from_iter(text.encode_utf16()))
+    let found = detector.push(&Vec::from_iter(text.encode_utf16()));
+    found.or_else(|| detector.finish())
 }
 
 /// For reasoning, where a cut is the rule's own.
@@ -127,7 +128,12 @@ proptest! {
         }));
         let text = String::from_iter(lines.iter().map(|line| line.1.as_str()));
         let line_of = |at: usize| text[..at].matches('\n').count();
-        let found = first_loop(only("detector"), &text).map(|it| (line_of(it.at) - 1, line_of(it.cut)));
-        prop_assert_eq!(found, naive_counter(&lines));
+        let found = first_loop(only("detector"), &text).map(|it| (it.at, line_of(it.cut)));
+        // It is told at the end of the batch that holds the first digit of the next line.
+        let told_at = |last: usize| {
+            let next_line: usize = lines[..=last].iter().map(|line| line.1.len()).sum();
+            (next_line + words.len() + 1).next_multiple_of(128).min(text.len())
+        };
+        prop_assert_eq!(found, naive_counter(&lines).map(|(last, second)| (told_at(last), second)));
     }
 }
