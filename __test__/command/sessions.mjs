@@ -142,7 +142,8 @@ export function messagesOf(log) {
   for (const { type, data } of parseRows(log)) {
     if (type === 'assistant/chunk' || type.endsWith('-chunks')) records.push({ type, ...data })
     if (type !== 'assistant/message') continue
-    messages.push({ content: data.message.content, chunks: (data.stream ?? records).flatMap(chunksOf) })
+    const { content, source } = data.message
+    messages.push({ content, source, chunks: (data.stream ?? records).flatMap(chunksOf) })
     records = []
   }
   return messages

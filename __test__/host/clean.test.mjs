@@ -9,8 +9,8 @@ import { runCommand } from '../command/home.mjs'
 import { messagesOf } from '../command/sessions.mjs'
 import { createHome } from '../support/dsh.mjs'
 import { installHost } from '../support/install.mjs'
-import { OVERFLOW } from '../support/model.mjs'
-import { HOST_ROUTES, MIDDLE_OFFICIAL, ROUTES } from '../support/routes.mjs'
+import { OVERFLOW, signatureOf } from '../support/model.mjs'
+import { HOST_ROUTES, MIDDLE_OFFICIAL, ROUTES, SIGNED_ROUTES } from '../support/routes.mjs'
 import { ANSWER, count, INTRO, LEAK, LOOP, prose, READ_CALL, REFRAIN } from '../support/samples.mjs'
 import { reportIn, withSubagent } from '../support/scenes.mjs'
 import { runTask } from '../support/task.mjs'
@@ -60,7 +60,8 @@ function decompress(file) {
 function assertStreamsReplay(log) {
   const messages = messagesOf(log)
   assert.equal(messages.length, 2)
-  for (const { content, chunks } of messages) {
+  for (const { content, source, chunks } of messages) {
+    assert.deepEqual(chunks.at(-1).replayState, source.replayState)
     for (const replayed of [chunks, chunks.filter(({ type }) => type !== 'block-end')]) {
       const assembler = new BlockAssembler()
       for (const chunk of replayed) assembler.push(chunk)
@@ -90,6 +91,26 @@ for (const route of [...ROUTES, ...MIDDLE]) {
     const restored = everything(await resume('Commit it'))
     assert.deepEqual([count(restored, REFRAIN), restored.includes(LEAK)], [300, true])
     assert.ok(restored.includes('Did "Run the tests".'))
+  })
+}
+
+for (const route of [...ROUTES, ...SIGNED_ROUTES].filter(({ api }) => api === 'messages')) {
+  test(`${route}: cleaned reasoning loses its signature, and other reasoning keeps it`, async (t) => {
+    const sound = 'The notes say where the secret is.'
+    const replies = [
+      { reasoning: LOOP + ANSWER, calls: [READ_CALL] },
+      { reasoning: sound, text: `Reading it again.\n${LEAK}` },
+    ]
+    const { command, resume, scan } = await storedSession(t, route, replies)
+    const { path } = scan()
+    command('clean', '--yes')
+    assertStreamsReplay(decompress(path))
+    const request = await resume('Run the tests')
+    assert.equal(count(everything(request), REFRAIN), 1)
+    assert.deepEqual(
+      request.thinking.filter(({ signature }) => signature),
+      [{ type: 'thinking', thinking: sound, signature: signatureOf(sound) }],
+    )
   })
 }
 

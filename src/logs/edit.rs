@@ -8,11 +8,12 @@ use std::borrow::Cow;
 
 use ahash::AHashMap;
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Value, from_str};
 
 use super::finding::{difference, mended};
 use super::row::{self, Block, Body, MessageRow, Prose, Row, kind_named};
-use super::{Cleaner, Problem};
+use super::{Cleaner, Problem, signature};
 use crate::json::{Literal, write_literal};
 use crate::kind::Kind;
 use crate::units::is_blank;
@@ -44,11 +45,14 @@ pub fn mend<'a>(rows: &'a str, cleaner: &Cleaner) -> Result<String, Problem> {
 
 fn mend_response<'a>(
     message: &MessageRow<'a>,
-    stream: Option<Vec<Streamed<'a>>>,
+    stream: Option<Stream<'a>>,
     cleaner: &Cleaner,
 ) -> Result<Vec<Replacement<'a>>, Problem> {
     let mismatch = || Problem::StreamMismatch(message.seq);
-    let mut streamed = stream.ok_or_else(mismatch)?;
+    let stream = stream.ok_or_else(mismatch)?;
+    // The message and its `finish` chunk each have a copy, and the two must stay equal.
+    let replay_states = [message.data.replay_state(), stream.replay_state];
+    let mut streamed = stream.blocks;
     let has_stream = !streamed.is_empty();
     streamed.retain(|block| {
         block.kind.is_some() && !(message.data.interrupted && is_blank(&block.text()))
@@ -60,7 +64,7 @@ fn mend_response<'a>(
         return Err(mismatch());
     }
     let mut replacements = Vec::new();
-    for (order, &(_, kind, literal)) in stored.iter().enumerate() {
+    for (order, &(position, kind, literal)) in stored.iter().enumerate() {
         let Some(text) = mended(&literal.units(), kind, cleaner) else {
             continue;
         };
@@ -70,6 +74,10 @@ fn mend_response<'a>(
             }
             replacements.extend(block.end.map(|end| (end, text.clone())));
             respell(&block.deltas, &text, &mut replacements);
+        }
+        if kind == Kind::Reasoning {
+            let states = replay_states.iter().flatten();
+            replacements.extend(states.filter_map(|state| signature::voided(state, position)));
         }
         replacements.push((literal, text));
     }
@@ -110,11 +118,8 @@ fn splice(source: &str, mut replacements: Vec<Replacement>) -> String {
     result + &source[copied..]
 }
 
-/// The blocks of a message's stream in the host's order, or `None` if its records cannot be read.
-fn replay<'a>(
-    message: &'a str,
-    earlier: impl Iterator<Item = &'a str>,
-) -> Option<Vec<Streamed<'a>>> {
+/// A message's stream, or `None` if its records cannot be read.
+fn replay<'a>(message: &'a str, earlier: impl Iterator<Item = &'a str>) -> Option<Stream<'a>> {
     let links: Links = from_str(message).ok()?;
     let mut stream = Stream::default();
     links
@@ -144,7 +149,7 @@ fn replay<'a>(
             stream.add(Record { r#type, ..data });
         }
     }
-    Some(stream.blocks)
+    Some(stream)
 }
 
 #[derive(Default)]
@@ -152,6 +157,7 @@ struct Stream<'a> {
     /// In the order in which their indexes first appear.
     blocks: Vec<Streamed<'a>>,
     positions: AHashMap<u64, usize>,
+    replay_state: Option<&'a RawValue>,
 }
 
 struct Streamed<'a> {
@@ -179,6 +185,7 @@ impl<'a> Stream<'a> {
             Some(chunk) => *chunk,
             None => record,
         };
+        self.replay_state = record.replay_state.or(self.replay_state);
         let Some(index) = record.index else { return };
         let position = *self.positions.entry(index).or_insert_with(|| {
             let kind = kind_named(record.block_type.as_ref().unwrap_or(&record.r#type));
@@ -248,6 +255,7 @@ struct Record<'a> {
     text: Option<Literal<'a>>,
     texts: Vec<Literal<'a>>,
     block: Option<Block<'a>>,
+    replay_state: Option<&'a RawValue>,
     chunk: Option<Box<Record<'a>>>,
 }
 

@@ -28,6 +28,7 @@ mod reader;
 pub mod replace;
 mod rewrite;
 pub(crate) mod row;
+mod signature;
 mod staged;
 pub mod stretches;
 pub mod survey;

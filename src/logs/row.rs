@@ -175,8 +175,9 @@ struct Message<'a> {
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
-#[serde(bound(deserialize = "'de: 'a"))]
+#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
 struct Source<'a> {
+    replay_state: Option<&'a RawValue>,
     provider: Option<Literal<'a>>,
     model: Option<Literal<'a>>,
 }
@@ -207,12 +208,21 @@ impl<'a> MessageData<'a> {
     }
 
     pub fn model(&self) -> String {
-        let source = self
-            .message
-            .as_ref()
-            .map_or(self.provenance, |message| message.source);
-        let Source { provider, model } = source.unwrap_or_default();
+        let Source {
+            provider, model, ..
+        } = self.source();
         model_name(provider, model)
+    }
+
+    pub fn replay_state(&self) -> Option<&'a RawValue> {
+        self.source().replay_state
+    }
+
+    fn source(&self) -> Source<'a> {
+        let message = self.message.as_ref();
+        message
+            .map_or(self.provenance, |it| it.source)
+            .unwrap_or_default()
     }
 }
 
