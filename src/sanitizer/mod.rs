@@ -272,6 +272,7 @@ impl Sanitizer {
             Some(Ruling::Mention(len)) => {
                 self.scanner.pass_over(&start.tag, &text[..len]);
                 self.scanner.wording.mentioned = true;
+                self.scanner.wording.has_example |= hearing.heard_call(&self.tools);
                 Some((len, false))
             }
         }

@@ -14,6 +14,10 @@ pub struct Outline {
     pub damaged: bool,
     /// A line break stands between two of its parts.
     pub multiline: bool,
+    /// Dots stand between two of its tags, in place of a part that was left out.
+    pub elided: bool,
+    /// Where the name of its latest call starts and ends.
+    pub name: (usize, usize),
     pub content: Content,
     /// This one is about the latest element alone.
     pub proof: Proof,
@@ -82,6 +86,7 @@ impl Outline {
     }
 
     pub fn add_name(&mut self, name: Range<usize>) {
+        self.name = (name.start, name.end);
         if self.proof == Proof::None && !name.is_empty() {
             self.proof = Proof::Name {
                 start: name.start,

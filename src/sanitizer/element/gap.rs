@@ -66,7 +66,11 @@ impl Element {
                 self.state = State::Body(Body::new(fence > 0));
                 Step::Hide(gap + fence)
             }
-            _ => self.meet_stray_text(rest[0], breaks, findings),
+            _ => {
+                // `.` and `…`. An answer that follows a leak does not begin with either.
+                findings.outline.elided |= breaks < 2 && matches!(rest[0], 0x2E | 0x2026);
+                self.meet_stray_text(rest[0], breaks, findings)
+            }
         }
     }
 

@@ -1,15 +1,13 @@
 //! What the shown text says about a tag that comes next: where in a sentence it stands, and how it is introduced.
 
-use super::words::{
-    DISPLAY_WORDS, EXAMPLE_ENDINGS, EXAMPLE_LINES, LITERAL_OPENERS, ends_sentence, ends_with_any,
-    ends_with_word, expects_noun, holds_any, is_one_of,
-};
+use super::intro::{Intro, Sentence};
+use super::words::{ends_sentence, ends_with_word, expects_noun, is_one_of};
 use crate::fence::is_blank;
 use crate::sanitizer::markdown::Markdown;
 use crate::sanitizer::units::{BACKSLASH, NEWLINE, ascii, len_before, len_through_last};
 
-/// How many of the last units are remembered.
-const MEMORY: usize = 32;
+/// How many of the last units are remembered: enough for most sentences.
+const MEMORY: usize = 128;
 
 /// Where a tag stands in its line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,22 +24,8 @@ pub enum Stance {
     Inside,
 }
 
-/// How strongly the text before a tag says that something is about to be shown. Weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Intro {
-    None,
-    /// A fence's closer, which opens an inner fence if one fence was nested in another.
-    Fence,
-    /// A colon, a heading, or a line that ends with `is`. Real calls are announced like that too.
-    Colon,
-    /// A colon after a word such as `format` or `如下`.
-    Display,
-    /// `For example:`, or the start of a string literal.
-    Example,
-}
-
 /// The end of the shown text.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Wording {
     /// The last units. It starts out as zeros, like `tail`.
     recent: [u16; MEMORY],
@@ -55,6 +39,22 @@ pub struct Wording {
     quote: u16,
     /// A tag in this line was kept as a mention.
     pub mentioned: bool,
+    /// A call in this block was kept as an example.
+    pub has_example: bool,
+}
+
+impl Default for Wording {
+    fn default() -> Self {
+        Self {
+            recent: [0; MEMORY],
+            tail: [0; MEMORY],
+            first: 0,
+            broken: false,
+            quote: 0,
+            mentioned: false,
+            has_example: false,
+        }
+    }
 }
 
 impl Wording {
@@ -122,41 +122,18 @@ impl Wording {
         }
     }
 
-    pub fn intro(&self) -> Intro {
-        let line = &self.tail
-            [len_through_last(&self.tail, NEWLINE).max(len_through_last(&self.tail, 0))..];
-        let without = |signs| {
-            line.iter()
-                .rposition(|&unit| !is_one_of(unit, signs))
-                .map_or(&[][..], |at| &line[..=at])
-        };
-        if ends_with_any(line, LITERAL_OPENERS) {
-            Intro::Example
-        } else if without("*")
-            .last()
-            .is_some_and(|&unit| is_one_of(unit, ":："))
-        {
-            let words = without("*:：");
-            // Two more units leave room for `**`.
-            let is_label = |label: &&str| {
-                words.len() <= label.chars().count() + 2 && ends_with_any(words, &[label])
-            };
-            if EXAMPLE_LINES.iter().any(is_label) || ends_with_any(words, EXAMPLE_ENDINGS) {
-                Intro::Example
-            } else if holds_any(words, DISPLAY_WORDS) {
-                Intro::Display
-            } else {
-                Intro::Colon
-            }
-        } else if self.broken
-            && (ascii(self.first) == b'#' || ends_with_any(line, &[" is", " are", "是", "为"]))
-        {
-            Intro::Colon
-        } else if ends_with_any(line, &["```"]) {
-            Intro::Fence
-        } else {
-            Intro::None
-        }
+    pub fn last_sentence(&self) -> Sentence {
+        Sentence::last_of(self.last_line())
+    }
+
+    pub fn intro(&self, sentence: &Sentence) -> Intro {
+        let is_heading = ascii(self.first) == b'#';
+        Intro::of(self.last_line(), sentence, is_heading, self.broken)
+    }
+
+    /// What is remembered of the last line that is not blank.
+    fn last_line(&self) -> &[u16] {
+        &self.tail[len_through_last(&self.tail, NEWLINE).max(len_through_last(&self.tail, 0))..]
     }
 
     fn break_line(&mut self) {

@@ -9,6 +9,8 @@
 
 mod after;
 mod before;
+mod intro;
+mod phrases;
 mod prose;
 mod rules;
 mod tools;
@@ -70,9 +72,12 @@ impl Hearing {
     pub fn new(scanner: &Scanner, start: &Start) -> Self {
         let (markdown, wording) = (&scanner.markdown, &scanner.wording);
         let stance = wording.stance(markdown);
+        let sentence = wording.last_sentence();
         let setting = Setting {
             stance,
-            intro: wording.intro(),
+            intro: wording.intro(&sentence),
+            announced: sentence.announces(),
+            after_example: wording.has_example,
             discussed: scanner.discussed,
             quoted: wording.is_quoting(),
             indented: stance == Stance::Line && markdown.is_indented(),
@@ -91,6 +96,11 @@ impl Hearing {
             earlier: None,
             text_at: None,
         }
+    }
+
+    /// Whether what was heard is a model's markup, and more than tags.
+    pub fn heard_call(&self, tools: &[String]) -> bool {
+        self.scanner.findings.outline.content != Content::None && self.is_proven(tools)
     }
 
     /// `text` starts at the markup in every call. `None` asks for more of it.
@@ -228,6 +238,7 @@ impl Hearing {
             setting: &self.setting,
             outline,
             value,
+            name: self.removed(outline.name.0, outline.name.1),
         }
     }
 

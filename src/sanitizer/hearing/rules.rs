@@ -4,8 +4,10 @@
 //! else is a mention, and so is what the text around it presents as an example.
 
 use super::after::After;
-use super::before::{Intro, Stance};
+use super::before::Stance;
+use super::intro::Intro;
 use super::prose::{is_finished, is_prose, is_sentence, may_be_prose, split_paragraph};
+use super::words::is_placeholder;
 use crate::sanitizer::context::Discussed;
 use crate::sanitizer::outline::{Content, Expected, Outline};
 use crate::sanitizer::units::ascii;
@@ -18,6 +20,10 @@ const DEBRIS: usize = 3;
 pub struct Setting {
     pub stance: Stance,
     pub intro: Intro,
+    /// The sentence before it says what the model is about to do.
+    pub announced: bool,
+    /// An earlier call in the block was kept as an example.
+    pub after_example: bool,
     pub discussed: Discussed,
     /// In a quotation, a string literal or a table's row.
     pub quoted: bool,
@@ -37,12 +43,15 @@ pub struct Case<'a> {
     pub outline: &'a Outline,
     /// The text of the value that is still open, if one is.
     pub value: &'a [u16],
+    /// The tool that its latest call names.
+    pub name: &'a [u16],
 }
 
 impl Case<'_> {
     pub fn is_leak(&self, after: After) -> bool {
         let ends = matches!(after, After::End | After::Unknown);
         match self.outline.content {
+            _ if self.is_template() => false,
             Content::Open { expected, .. } if !self.value.is_empty() => {
                 self.is_cut_call(expected, after)
             }
@@ -62,7 +71,7 @@ impl Case<'_> {
             Content::Open { .. } => split_paragraph(self.value).is_some(),
             _ => false,
         };
-        self.is_laid_out() && !self.is_presented() && !may_be_answer
+        self.is_laid_out() && !self.is_presented() && !self.is_template() && !may_be_answer
     }
 
     /// Whether the tags stand as a model writes a call: on lines of their own, or several of them after a sentence.
@@ -101,6 +110,28 @@ impl Case<'_> {
         quoted || indented || intro >= Intro::Display || self.is_discussed()
     }
 
+    /// Whether the text before it says so plainly that even a call at the end of the block stays.
+    fn is_example(&self) -> bool {
+        let Setting {
+            intro,
+            announced,
+            after_example,
+            ..
+        } = *self.setting;
+        match intro {
+            Intro::Example => true,
+            Intro::Display => !announced && (after_example || self.is_discussed()),
+            // The second of two examples often has no more than `Or:` before it.
+            Intro::Colon => !announced && after_example,
+            Intro::None | Intro::Fence => false,
+        }
+    }
+
+    /// Whether it has blanks to fill in, so that it could not be run.
+    fn is_template(&self) -> bool {
+        !self.setting.announced && (self.outline.elided || is_placeholder(self.name))
+    }
+
     /// Whether it stands in an inner fence, whose opener was read as the closer of the outer one.
     fn is_between_fences(&self, after: After) -> bool {
         self.setting.intro == Intro::Fence && after == After::Fence
@@ -110,10 +141,9 @@ impl Case<'_> {
     fn is_last_call(&self) -> bool {
         let is_whole = self.outline.content == Content::Whole;
         match self.setting.stance {
-            _ if self.setting.intro == Intro::Example && self.is_discussed() => false,
+            _ if self.is_example() => false,
             _ if self.outline.multiline => true,
             Stance::Line | Stance::Sentence => true,
-            Stance::Colon if self.setting.intro == Intro::Example => false,
             Stance::Colon | Stance::Glued => is_whole || self.outline.call_tags >= DEBRIS,
             Stance::Inside => is_whole && !self.is_presented(),
         }

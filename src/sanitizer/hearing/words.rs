@@ -2,20 +2,6 @@
 
 use crate::sanitizer::units::ascii;
 
-/// What an introduction to an example ends with, before its colon. No real call is announced with one of these.
-#[rustfmt::skip]
-pub const EXAMPLE_ENDINGS: &[&str] = &[
-    "for example", "for instance", "e.g.", "is an example", "'s an example", "look like this", "looks like this",
-    "format is", "shows this", "例如", "比如", "举例", "形如", "示例如下", "格式如下", "日志如下", "格式是", "格式为", "长这样",
-];
-/// Words that introduce an example when they are the whole line.
-pub const EXAMPLE_LINES: &[&str] = &["example", "format", "示例", "格式"];
-/// Words that suggest an example anywhere shortly before a colon.
-#[rustfmt::skip]
-pub const DISPLAY_WORDS: &[&str] = &[
-    "example", "format", "like", "shows", "writes", "emits", "your log",
-    "示例", "例子", "格式", "这样", "显示", "输出了", "输出如下", "你贴", "你的日志",
-];
 /// What ends a line of code before literal text: the start of a string, or a statement of a template.
 pub const LITERAL_OPENERS: &[&str] = &["\"\"\"", "'''", "<pre>", "<code>", "%}", " }}"];
 /// What starts a line of code after literal text.
@@ -34,6 +20,9 @@ pub const OPENINGS: &[&str] = &[
 ];
 /// The last characters of Chinese words that need a noun after them, such as `是` and `去掉`, or that name a tag.
 const BEFORE_NOUN: &str = "是为即叫用以如成到从和与或于在把有加出现掉含除找配换少缺签符词记个";
+
+#[rustfmt::skip]
+const PLACEHOLDERS: [&str; 7] = ["toolname", "functionname", "xxx", "工具名", "工具名称", "函数名", "函数名称"];
 
 /// Full stops and question marks that end no sentence: abbreviations, omissions and lazy quantifiers.
 const FALSE_STOPS: [&str; 7] = ["e.g.", "i.e.", "vs.", " ...", ">...", "*?", "+?"];
@@ -96,4 +85,11 @@ pub fn expects_noun(text: &[u16]) -> bool {
         Some(&last) if last > 0x7F => is_one_of(last, BEFORE_NOUN),
         _ => ends_with_any(text, &[" is", " are"]),
     }
+}
+
+/// Whether a tool's name only stands for one, as `$TOOL`, `{name}` and `工具名` do.
+pub fn is_placeholder(name: &[u16]) -> bool {
+    let mut name = String::from_utf16_lossy(name).replace(['_', '-', ' '], "");
+    name.make_ascii_lowercase();
+    name.starts_with(['$', '{', '.', '…']) || PLACEHOLDERS.contains(&name.as_str())
 }

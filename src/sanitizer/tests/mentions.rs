@@ -205,7 +205,11 @@ fn what_the_request_brought_up_tips_doubtful_cases() {
             &calls,
             &tokens,
         ),
-        (format!("For example:\n⟦{CALL}⟧"), &calls, &tokens),
+        (
+            format!("The other format, in full:\n⟦{CALL}⟧"),
+            &calls,
+            &tokens,
+        ),
         ("先是思考。\n⟦</think>⟧\n再是回答。".into(), &tokens, &calls),
         (format!("⟦{EOS}⟧"), &tokens, &calls),
     ] {

@@ -2,6 +2,7 @@
 
 mod caps;
 mod dialects;
+mod examples;
 mod harness;
 mod kept;
 mod leaks;

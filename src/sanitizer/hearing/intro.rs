@@ -1,0 +1,157 @@
+//! Reads the last sentence before some markup: does it present what follows, or announce an action?
+//!
+//! `The format is:` and `Let me check the format:` share their noun, so no single word decides. A sentence presents an
+//! example if it has one of the shapes in [`Sentence::presents`] and is not about the model's own next step.
+
+use super::phrases::{self, begins_with, ends_with, holds};
+use super::words::{LITERAL_OPENERS, ends_with_any, holds_any};
+use crate::sanitizer::units::{NEWLINE, len_through_last};
+
+/// How far before its colon a word of [`phrases::DISPLAY`] counts.
+const DISPLAY_REACH: usize = 32;
+
+/// How strongly the text before a tag says that something is about to be shown. Weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Intro {
+    None,
+    /// A fence's closer, which opens an inner fence if one fence was nested in another.
+    Fence,
+    /// A colon, a heading, or a line that ends with `is`. Real calls are announced like that too.
+    Colon,
+    /// A colon soon after a word such as `format` or `显示`.
+    Display,
+    /// `For example:`, the start of a string literal, or a line of dots that stands for a part left out.
+    Example,
+}
+
+/// The last sentence of a line, in lower case and without emphasis, brackets or closing punctuation.
+pub struct Sentence {
+    text: String,
+    has_colon: bool,
+    /// It is a heading, or all in bold.
+    is_title: bool,
+}
+
+impl Intro {
+    /// `line` is the end of the last line that is not blank. `ended` says that the markup stands on a later line.
+    pub fn of(line: &[u16], sentence: &Sentence, is_heading: bool, ended: bool) -> Self {
+        let near = &line[line.len().saturating_sub(DISPLAY_REACH)..];
+        let is_omission = ended && is_omission(line);
+        if ends_with_any(line, LITERAL_OPENERS)
+            || is_omission
+            || ((sentence.has_colon || ended) && sentence.presents())
+        {
+            Self::Example
+        } else if sentence.has_colon && holds_any(near, phrases::DISPLAY) {
+            Self::Display
+        } else if sentence.has_colon
+            || (ended && (is_heading || ends_with_any(line, phrases::DANGLING)))
+        {
+            Self::Colon
+        } else if ends_with_any(line, &["```"]) {
+            Self::Fence
+        } else {
+            Self::None
+        }
+    }
+}
+
+fn is_omission(line: &[u16]) -> bool {
+    matches!(String::from_utf16_lossy(line).trim(), "..." | "…" | "……")
+}
+
+impl Sentence {
+    pub fn last_of(text: &[u16]) -> Self {
+        let mut line = String::from_utf16_lossy(&text[len_through_last(text, NEWLINE)..]);
+        line.make_ascii_lowercase();
+        let line = line.trim().replace('’', "'");
+        let is_title = line.starts_with('#') || (line.starts_with("**") && line.ends_with("**"));
+        let line = line.replace(['*', '#'], "");
+        let body = line.trim_end_matches([':', '：', '.', '。', ' ']);
+        let stops = [". ", "! ", "? ", "。", "！", "？"];
+        let start = stops.iter().filter_map(|stop| {
+            let mut found = body.rmatch_indices(stop);
+            let (at, _) = found.find(|&(at, _)| !body[..at].ends_with("e.g"))?;
+            Some(at + stop.len())
+        });
+        let mut text = &body[start.max().unwrap_or(0)..];
+        if text.ends_with([')', '）']) {
+            text = &text[..text.rfind(['(', '（']).unwrap_or(text.len())];
+        }
+        Self {
+            text: text.trim().to_owned(),
+            has_colon: line.ends_with([':', '：']),
+            is_title,
+        }
+    }
+
+    /// Whether it says what the model is about to do.
+    pub fn announces(&self) -> bool {
+        !self.offers_example() && (holds(&self.text, phrases::INTENTS) || self.begins_with_action())
+    }
+
+    fn offers_example(&self) -> bool {
+        holds(&self.text, phrases::OFFERS) && holds(&self.text, phrases::EXAMPLES)
+    }
+
+    /// `Fix the test`, `Fixing the test`, `先修测试`.
+    fn begins_with_action(&self) -> bool {
+        // `读取文件时，` says when, and announces nothing.
+        if holds(&self.text, &["时，", "时候，"]) {
+            return false;
+        }
+        let first = self.text.split([' ', ',']).next().unwrap_or_default();
+        let is_gerund = first.ends_with("ing") && !begins_with(first, phrases::NOT_GERUNDS);
+        is_gerund || begins_with(&self.text, phrases::ACTIONS)
+    }
+
+    /// Whether it presents what follows as an example, a format or a quotation.
+    fn presents(&self) -> bool {
+        let text = self.text.as_str();
+        if self.offers_example() {
+            return true;
+        }
+        // In `写入配置，格式如下`, the format is that of the file. In `写入文件的格式如下`, it is that of the call.
+        let acts = self.begins_with_action() && (text.is_ascii() || text.contains('，'));
+        if acts || holds(text, phrases::INTENTS) || holds(text, phrases::REVISED) {
+            return false;
+        }
+        let names_example = holds(text, phrases::EXAMPLES);
+        let names_shape = names_example || holds(text, phrases::SHAPES);
+        let is_about_work = !names_shape && holds(text, phrases::WORK);
+        // These point forwards even without a colon.
+        let points_ahead = (ends_with(text, phrases::LIKENESSES) && !is_about_work)
+            || (names_shape && ends_with(text, phrases::AS_FOLLOWS))
+            || (names_example && begins_with(text, phrases::HERE_IS))
+            || text == "e.g";
+        let leads_to_colon = || {
+            begins_with(text, phrases::FOR_EXAMPLE)
+                || ends_with(text, phrases::FOR_EXAMPLE)
+                || ends_with(text, phrases::PRODUCES)
+                || (names_shape
+                    && (ends_with(text, phrases::LINKS)
+                        || begins_with(text, phrases::HERE_IS)
+                        || holds(text, phrases::THE_FOLLOWING)))
+        };
+        points_ahead
+            || (self.has_colon && leads_to_colon())
+            || ((self.has_colon || self.is_title) && self.is_label())
+    }
+
+    /// `Example 2`, `A minimal example`, `V4 的格式`: the name of what follows, with no verb.
+    fn is_label(&self) -> bool {
+        let is_number = |it: char| it.is_ascii_digit() || " 一二三四五".contains(it);
+        let text = self.text.trim_end_matches(is_number);
+        if !text.is_ascii() {
+            return ends_with(text, phrases::LABELS) && !holds(text, phrases::ACTIONS);
+        }
+        let words = text.split(' ').count();
+        // `The example:` and `And the format:` name something that exists, and is about to be read.
+        let is_indefinite = words <= 2 || begins_with(text, &["a", "an", "another"]);
+        let is_noun_phrase = words <= 5 && !holds(text, &["the", "is", "has", "and"]);
+        is_noun_phrase
+            && !holds(text, phrases::WORK)
+            && (begins_with(text, &["example", "sample"])
+                || (is_indefinite && ends_with(text, phrases::LABELS)))
+    }
+}

@@ -1,0 +1,120 @@
+//! The English and Chinese phrases that show what a sentence next to some markup is about. All are in lower case.
+
+// The model's own next step.
+
+#[rustfmt::skip]
+pub const INTENTS: &[&str] = &[
+    "let me", "let's", "let us", "i'll", "i will", "i'm", "i am", "i need", "i should", "i can", "i must", "i want",
+    "we'll", "we will", "we need", "we should", "we can", "need to", "now", "next", "again",
+    "让我", "我来", "我先", "我再", "我去", "我要", "我将", "我会", "我把", "我需要", "我这就", "我们来", "我们先", "帮你",
+    "接下来", "下一步", "现在", "马上", "正在", "重新", "一下", "看看",
+];
+/// Verbs of an agent's work, and the Chinese words that lead up to one.
+#[rustfmt::skip]
+pub const ACTIONS: &[&str] = &[
+    "add", "apply", "build", "check", "create", "delete", "edit", "find", "fix", "look", "make", "move", "open", "read",
+    "remove", "replace", "run", "save", "search", "test", "try", "update", "verify", "write", "first", "then", "also",
+    "先", "再", "把", "给", "开始", "继续", "看", "查", "检查", "读", "搜", "试", "测试", "验证", "确认", "运行", "执行", "跑",
+    "写入", "写个", "写一", "编写", "创建", "新建", "生成", "保存", "加", "添加", "补", "改", "修", "更新", "调整", "统一", "删",
+];
+pub const NOT_GERUNDS: &[&str] = &["something", "nothing", "closing", "following"];
+/// What the model has made, and is about to write to a file.
+#[rustfmt::skip]
+pub const REVISED: &[&str] = &[
+    "updated", "fixed", "revised", "corrected", "improved", "new", "my", "修改后", "更新后", "修复后", "改好", "新的",
+];
+/// What an agent works on.
+#[rustfmt::skip]
+pub const WORK: &[&str] = &[
+    "file", "files", "code", "script", "config", "test", "tests", "fix", "change", "function", "data",
+    "文件", "代码", "脚本", "配置", "测试", "函数", "改",
+];
+
+// What is presented.
+
+#[rustfmt::skip]
+pub const EXAMPLES: &[&str] = &["example", "examples", "format", "syntax", "示例", "例子", "样例", "范例", "格式", "语法", "写法"];
+/// Other nouns for markup that is shown.
+#[rustfmt::skip]
+pub const SHAPES: &[&str] = &[
+    "form", "markup", "dsml", "call", "calls", "tag", "tags", "token", "tokens", "template", "prompt", "output", "response",
+    "reply", "message", "log", "logs", "raw", "model", "server",
+    "形式", "调用", "标签", "标记", "模板", "提示词", "输出", "返回", "响应", "回复", "日志", "原始", "原文", "模型", "收到", "你贴",
+    "它的结构",
+];
+/// What a label such as `Expected output` or `调用示例` ends with.
+#[rustfmt::skip]
+pub const LABELS: &[&str] = &[
+    "example", "examples", "format", "syntax", "expected output", "raw output", "model output", "closing tag", "opening tag",
+    "示例", "例子", "样例", "范例", "格式", "语法", "写法", "原始输出", "模型输出", "预期输出", "结束标签", "开始标签", "你贴的内容",
+];
+
+// How it is presented.
+
+/// With one of [`EXAMPLES`], the model's next step is to show it.
+pub const OFFERS: &[&str] = &["show you", "give you", "illustrate", "举", "给你看"];
+#[rustfmt::skip]
+pub const FOR_EXAMPLE: &[&str] = &[
+    "for example", "for instance", "e.g", "such as", "例如", "比如", "比如说", "譬如", "举例", "形如", "为例",
+];
+#[rustfmt::skip]
+pub const LIKENESSES: &[&str] = &[
+    "like this", "like so", "like the following", "looks like", "look like", "something like",
+    "长这样", "像这样", "类似这样", "下面这样", "这个样子",
+];
+pub const AS_FOLLOWS: &[&str] = &["as follows", "如下", "如下所示"];
+pub const THE_FOLLOWING: &[&str] = &["the following", "如下", "以下"];
+#[rustfmt::skip]
+pub const HERE_IS: &[&str] = &[
+    "here is", "here's", "here are", "below is", "this is what", "this is how", "下面是", "以下是",
+];
+/// What joins one of [`SHAPES`] to the thing itself, before a colon.
+#[rustfmt::skip]
+pub const LINKS: &[&str] = &[
+    "is", "are", "was", "were", "be", "as", "with", "this", "here", "shows", "says", "contains", "received",
+    "是", "为", "有", "成", "这样", "这样的", "这段", "这一段", "显示",
+];
+/// Verbs whose subject is not the speaker.
+#[rustfmt::skip]
+pub const PRODUCES: &[&str] = &[
+    "writes", "emits", "sends", "wrote", "emitted", "would write", "would emit", "would send", "shows this",
+    "会输出", "会生成", "会写成", "会返回", "输出了", "返回了",
+];
+/// Words that suggest an example anywhere shortly before a colon, even as a part of a longer word.
+#[rustfmt::skip]
+pub const DISPLAY: &[&str] = &[
+    "example", "format", "like", "shows", "writes", "emits", "your log",
+    "示例", "例子", "格式", "这样", "显示", "输出了", "输出如下", "你贴", "你的日志",
+];
+/// What a line ends with when its sentence goes on in the next.
+pub const DANGLING: &[&str] = &[" is", " are", "是", "为"];
+
+/// Whether the two texts, joined, would meet in the middle of an English word or of a name in code.
+fn run_together(left: &str, right: &str) -> bool {
+    let is_letter = |it: char| it.is_ascii_alphanumeric() || it == '_';
+    left.ends_with(is_letter) && right.starts_with(is_letter)
+}
+
+pub fn begins_with(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| {
+        let rest = text.strip_prefix(phrase);
+        rest.is_some_and(|rest| !run_together(phrase, rest))
+    })
+}
+
+pub fn ends_with(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| {
+        let rest = text.strip_suffix(phrase);
+        rest.is_some_and(|rest| !run_together(rest, phrase))
+    })
+}
+
+pub fn holds(text: &str, phrases: &[&str]) -> bool {
+    // `contains` is far quicker than `match_indices`, and mostly says no.
+    let mut found = phrases.iter().filter(|phrase| text.contains(*phrase));
+    found.any(|phrase| {
+        text.match_indices(phrase).any(|(at, _)| {
+            !run_together(&text[..at], phrase) && !run_together(phrase, &text[at + phrase.len()..])
+        })
+    })
+}
