@@ -90,6 +90,11 @@ impl Sentence {
         !self.offers_example() && (holds(&self.text, phrases::INTENTS) || self.begins_with_action())
     }
 
+    /// Whether it is a remark on markup, as `The reply is cut off here` is.
+    pub fn is_remark(&self) -> bool {
+        holds(&self.text, phrases::REMARKS) && !self.announces()
+    }
+
     fn offers_example(&self) -> bool {
         holds(&self.text, phrases::OFFERS) && holds(&self.text, phrases::EXAMPLES)
     }

@@ -77,6 +77,7 @@ impl Hearing {
             stance,
             intro: wording.intro(&sentence),
             announced: sentence.announces(),
+            after_remark: sentence.is_remark(),
             after_example: wording.has_example,
             discussed: scanner.discussed,
             quoted: wording.is_quoting(),
@@ -238,6 +239,9 @@ impl Hearing {
             setting: &self.setting,
             outline,
             value,
+            last_value: outline
+                .last_value
+                .map(|(start, expected)| (self.removed(start, usize::MAX), expected)),
             name: self.removed(outline.name.0, outline.name.1),
         }
     }

@@ -89,6 +89,18 @@ pub const DISPLAY: &[&str] = &[
 /// What a line ends with when its sentence goes on in the next.
 pub const DANGLING: &[&str] = &[" is", " are", "是", "为"];
 
+// Talk about markup.
+
+/// What a remark on some markup says, and a file or an ordinary answer seldom does.
+#[rustfmt::skip]
+pub const REMARKS: &[&str] = &[
+    "tag", "tags", "closer", "closers", "opener", "wrapper", "markup", "dsml", "parser", "parsed", "special token", "eos",
+    "truncated", "cut off", "incomplete", "max_tokens", "token limit", "as you can see", "this call", "this block",
+    "call above", "block above",
+    "标签", "解析器", "被解析", "解析失败", "截断", "闭合", "不完整", "结束符", "停止词", "可以看到", "上面这", "这段调用",
+    "这个调用", "这个标记",
+];
+
 /// Whether the two texts, joined, would meet in the middle of an English word or of a name in code.
 fn run_together(left: &str, right: &str) -> bool {
     let is_letter = |it: char| it.is_ascii_alphanumeric() || it == '_';
@@ -107,6 +119,13 @@ pub fn ends_with(text: &str, phrases: &[&str]) -> bool {
         let rest = text.strip_suffix(phrase);
         rest.is_some_and(|rest| !run_together(rest, phrase))
     })
+}
+
+/// Whether one of `phrases` stands in `text`, which may be in any case.
+pub fn occur_in(text: &[u16], phrases: &[&str]) -> bool {
+    let mut text = String::from_utf16_lossy(text);
+    text.make_ascii_lowercase();
+    holds(&text, phrases)
 }
 
 pub fn holds(text: &str, phrases: &[&str]) -> bool {

@@ -2,11 +2,15 @@
 //!
 //! An answer that quotes a cut-off call goes on after it, and all of that looks like the call's last value.
 
+use super::phrases::{REMARKS, occur_in};
 use super::words::{ends_sentence, ends_with_any, is_one_of};
 use crate::sanitizer::outline::Expected;
 use crate::sanitizer::units::{
     BACKSLASH, NEWLINE, SPACE, ascii, is_space, len_before, len_through_last, trim,
 };
+
+/// How much of a value's end is searched for a remark.
+const REMARK_REACH: usize = 256;
 
 /// Whether the text after the first paragraph of `value` may be an answer that goes on after a quotation.
 pub fn may_be_prose(value: &[u16], expected: Expected) -> bool {
@@ -26,6 +30,30 @@ pub fn is_prose(value: &[u16], expected: Expected) -> bool {
         Some(_) => true,
         None => expected != Expected::Text && is_sentence(value) && !ends_in_string(value),
     }
+}
+
+/// The last line of `value` that is not blank, unless that is its first line.
+pub fn later_line(value: &[u16]) -> Option<&[u16]> {
+    let value = trim(value);
+    let start = len_through_last(value, NEWLINE);
+    (start > 0).then(|| &value[start..])
+}
+
+/// Whether `value` ends in a whole sentence on a later line. A call at the token limit seldom does.
+pub fn ends_as_answer(value: &[u16]) -> bool {
+    // An indented line is a comment in code.
+    later_line(value).is_some_and(|line| !is_space(line[0]) && is_sentence(line))
+}
+
+/// Whether `value` goes on in a later line although its first line left a path or a JSON string unfinished.
+pub fn breaks_line(value: &[u16], expected: Expected) -> bool {
+    later_line(value).is_some() && (expected == Expected::Line || ends_in_string(first_line(value)))
+}
+
+/// Whether the end of `value`, past its first line, is a remark on markup.
+pub fn ends_in_remark(value: &[u16]) -> bool {
+    let later = &value[len_before(value, |unit| unit == NEWLINE)..];
+    occur_in(&later[later.len().saturating_sub(REMARK_REACH)..], REMARKS)
 }
 
 /// The text before the first blank line, and the text after it if there is any.
@@ -102,4 +130,9 @@ fn has_ending(text: &[u16]) -> bool {
 fn ends_in_string(json: &[u16]) -> bool {
     let is_mark = |at: &usize| ascii(json[*at]) == b'"' && !json[..*at].ends_with(&[BACKSLASH]);
     (0..json.len()).filter(is_mark).count() % 2 == 1
+}
+
+/// Whether `text` has opened a fence and not closed it.
+pub fn ends_in_fence(text: &[u16]) -> bool {
+    crate::fence::open_at_end(text).is_some()
 }

@@ -6,7 +6,10 @@
 use super::after::After;
 use super::before::Stance;
 use super::intro::Intro;
-use super::prose::{is_finished, is_prose, is_sentence, may_be_prose, split_paragraph};
+use super::prose::{
+    breaks_line, ends_as_answer, ends_in_fence, ends_in_remark, is_finished, is_prose, is_sentence,
+    later_line, may_be_prose, split_paragraph,
+};
 use super::words::is_placeholder;
 use crate::sanitizer::context::Discussed;
 use crate::sanitizer::outline::{Content, Expected, Outline};
@@ -22,6 +25,8 @@ pub struct Setting {
     pub intro: Intro,
     /// The sentence before it says what the model is about to do.
     pub announced: bool,
+    /// The sentence before it is a remark on markup.
+    pub after_remark: bool,
     /// An earlier call in the block was kept as an example.
     pub after_example: bool,
     pub discussed: Discussed,
@@ -43,6 +48,8 @@ pub struct Case<'a> {
     pub outline: &'a Outline,
     /// The text of the value that is still open, if one is.
     pub value: &'a [u16],
+    /// The markup from the start of its latest parameter's value on, and what that value would hold.
+    pub last_value: Option<(&'a [u16], Expected)>,
     /// The tool that its latest call names.
     pub name: &'a [u16],
 }
@@ -55,6 +62,7 @@ impl Case<'_> {
             Content::Open { expected, .. } if !self.value.is_empty() => {
                 self.is_cut_call(expected, after)
             }
+            Content::Closed | Content::Whole if self.is_closed_by_answer(after) => false,
             Content::Closed | Content::Whole if ends => self.is_last_call(),
             Content::Closed | Content::Whole => self.is_call_before(after),
             _ if ends => self.is_last_debris(),
@@ -67,6 +75,7 @@ impl Case<'_> {
         let may_be_answer = match self.outline.content {
             Content::Open { expected, .. } if self.outline.multiline => {
                 may_be_prose(self.value, expected)
+                    || (self.is_introduced() && later_line(self.value).is_some())
             }
             Content::Open { .. } => split_paragraph(self.value).is_some(),
             _ => false,
@@ -127,6 +136,31 @@ impl Case<'_> {
         }
     }
 
+    /// Whether a colon or the like leads to it, in a sentence that announces no action.
+    fn is_introduced(&self) -> bool {
+        self.setting.intro >= Intro::Colon && !self.setting.announced
+    }
+
+    /// Whether text that announces no action comes before it.
+    fn follows_statement(&self) -> bool {
+        !self.setting.starts_block && !self.setting.announced
+    }
+
+    /// Whether a quoted call stopped inside a value, and the closers belong to the answer that explains it.
+    fn is_closed_by_answer(&self, after: After) -> bool {
+        let Some((value, expected)) = self.last_value else {
+            return false;
+        };
+        if split_paragraph(value).is_none() {
+            return false;
+        }
+        match (after, self.outline.content) {
+            (After::Fence, _) => ends_in_fence(value),
+            (After::End | After::Unknown, _) | (_, Content::Whole) => false,
+            _ => expected == Expected::Line || (self.follows_statement() && ends_in_remark(value)),
+        }
+    }
+
     /// Whether it has blanks to fill in, so that it could not be run.
     fn is_template(&self) -> bool {
         !self.setting.announced && (self.outline.elided || is_placeholder(self.name))
@@ -172,23 +206,36 @@ impl Case<'_> {
                 stance,
                 intro,
                 quoted,
+                after_remark,
                 ..
             },
             value,
         ) = (*self.setting, self.value);
         let has_paragraphs = split_paragraph(value).is_some();
         let reads_as_answer = match after {
+            _ if self.is_example() => true,
             _ if !self.is_laid_out() => {
-                stance == Stance::Inside
-                    || quoted
-                    || intro == Intro::Example
-                    || has_paragraphs
-                    || is_sentence(value)
+                stance == Stance::Inside || quoted || has_paragraphs || is_sentence(value)
             }
-            _ if intro == Intro::Example && (has_paragraphs || self.is_discussed()) => true,
             // At the cap the text ends by chance, so its last sentence says nothing.
             After::Unknown if expected == Expected::Text => false,
+            _ if self.is_introduced()
+                && (after_remark || self.is_discussed())
+                && later_line(value).is_some() =>
+            {
+                true
+            }
             _ if is_prose(value, expected) => true,
+            _ if ends_as_answer(value) && (self.follows_statement() || ends_in_remark(value)) => {
+                true
+            }
+            // A path has one line, and so has a string in JSON.
+            _ if expected != Expected::Text
+                && self.is_introduced()
+                && breaks_line(value, expected) =>
+            {
+                true
+            }
             // After a word such as `shows`, one sign of prose is enough.
             _ if intro == Intro::Display && has_paragraphs => {
                 may_be_prose(value, expected) || is_finished(value)

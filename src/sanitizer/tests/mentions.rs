@@ -168,6 +168,38 @@ fn the_answer_after_a_cut_off_quotation_is_given_back() {
 }
 
 #[test]
+fn so_is_the_answer_after_a_quoted_document() {
+    let (short, long) = ("# 周报\n\n本周完成了三", "# Notes\n\nA line.\n".repeat(200));
+    let [short, long] = [short, &long].map(|value| cut_call("content", value));
+    assert_kept(&[
+        format!("找到原因了。\n\n{short}\n\n模型写到一半就停了，你可以让它分几次写。"),
+        format!("输出在这里被截断了：\n{short}\n建议重试"),
+        format!("{short}{ADVICE_ZH}"),
+        format!("Let me quote it.\n{short}\n\nAs you can see, nothing closes it."),
+        format!("Here it is:\n\n{long}\nThat was all. Shall I retry?"),
+        "Here it is:\n<tool_call>\n{\"name\": \"write\", \"text\": \"# A\nso it was dropped".into(),
+    ]);
+    let pasted = after_reading(&short);
+    verify_in(&pasted, &format!("最后一条：\n{short}\n\n调大上限就行"));
+    verify_in(&pasted, &format!("我来重新写：\n⟦{short}⟧"));
+}
+
+#[test]
+fn closers_in_that_answer_do_not_make_it_a_value() {
+    let closers = "</§parameter>\n</§invoke>\n</§tool_calls>";
+    let (path, text) = (cut_call("path", "/srv/a"), cut_call("content", "# A"));
+    assert_kept(&[
+        format!("It broke.\n{path}\n\nIt must end with </§parameter>\nand it does not."),
+        format!("It broke.\n{text}\n\nThe missing tag is </§parameter>\nSo retry."),
+        format!("问题在这里。\n{text}\n\n结尾应当有：\n\n```\n{closers}\n```\n\n请重试。"),
+    ]);
+    verify(&format!(
+        "It is ready.\n⟦{text}\n\nEach tag is closed.{closers}⟧\nSaved."
+    ));
+    verify(&format!("It is ready.\n⟦{text}\n\n```sh\nls{closers}⟧"));
+}
+
+#[test]
 fn a_document_that_is_cut_off_is_not_taken_for_an_answer() {
     for value in [
         "# 安装\n\n先安装依赖。\n\n再运行脚本。",
@@ -176,6 +208,18 @@ fn a_document_that_is_cut_off_is_not_taken_for_an_answer() {
         "Title\n\nThe first paragraph. The second one sto",
     ] {
         let case = format!("Writing it now:\n\n⟦{}⟧", cut_call("content", value));
+        assert_eq!(verify(&case).leak, Leak::Truncated, "{value}");
+    }
+    for (before, value) in [
+        ("", "# Guide\n\nFirst install it.\n\nThen run it."),
+        ("内容如下：\n", "# 周报\n\n本周完成了三"),
+        ("The tests pass.\n", "def main():\n    # Read the file."),
+        (
+            "The last one was truncated.\n",
+            "# Guide\n\nEach tag is clo",
+        ),
+    ] {
+        let case = format!("{before}⟦{}⟧", cut_call("content", value));
         assert_eq!(verify(&case).leak, Leak::Truncated, "{value}");
     }
 }
