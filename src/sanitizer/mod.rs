@@ -33,7 +33,7 @@ mod tests;
 mod units;
 
 pub use context::{Context, Discussed};
-pub use hearing::{MAX_HEARD, PATIENCE};
+pub use hearing::{MAX_HEARD, MAX_SEQUEL, PATIENCE};
 pub use lexer::MAX_TAG;
 pub use report::{Call, Leak, MAX_REMOVED, Report};
 pub use search::{may_spell_call, trailing_closers};

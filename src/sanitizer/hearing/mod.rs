@@ -13,13 +13,16 @@ mod intro;
 mod phrases;
 mod prose;
 mod rules;
+mod sequel;
 mod tools;
 mod words;
 
 pub use after::After;
 pub use before::{Stance, Wording};
+pub use sequel::MAX_SEQUEL;
 
 use rules::{Case, Setting};
+use sequel::Sequel;
 use tools::{body_names_tool, is_tool};
 
 use super::MAX_DOUBT;
@@ -143,7 +146,19 @@ impl Hearing {
                 return Some(Ruling::Mention(self.end));
             }
         }
-        Some(self.rule(after, tools))
+        let ruling = self.rule(after, tools);
+        let case = self.case(&self.scanner.findings.outline);
+        match ruling {
+            Ruling::Leak(end) if end == self.end && case.may_be_spoken_of(after, &text[end..]) => {
+                let is_mention = case.is_spoken_of(after, &Sequel::read(&text[at..], last)?);
+                Some(if is_mention {
+                    Ruling::Mention(end)
+                } else {
+                    ruling
+                })
+            }
+            _ => Some(ruling),
+        }
     }
 
     fn scan(&mut self, text: &[u16], last: bool, tools: &[String]) -> Stop {

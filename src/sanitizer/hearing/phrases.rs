@@ -101,6 +101,34 @@ pub const REMARKS: &[&str] = &[
     "这个调用", "这个标记",
 ];
 
+/// What a sentence says of a tag that stands in it. An ordinary answer uses these too, so they count only there.
+#[rustfmt::skip]
+pub const TOPICS: &[&str] = &[
+    "token", "tokens", "id", "marks", "marker", "separator", "delimiter", "reasoning", "regex",
+    "标记", "词元", "思考", "思维链", "解析", "正则", "提示词", "模板", "分隔", "结束", "过滤", "残留", "匹配", "去掉", "漏",
+    "正文", "模型", "字符串", "跳过", "拼接",
+];
+pub const POINTERS: &[&str] = &["this", "that", "it", "these", "这", "它", "上面"];
+
+// The subject of a Chinese sentence.
+
+/// Pronouns, numbers, greetings and the like, which do not follow a subject. `words::OPENINGS` has more.
+#[rustfmt::skip]
+pub const OWN_STARTS: &[&str] = &[
+    "你", "您", "他", "她", "咱", "这", "那", "该", "此", "本", "第", "另", "每", "各", "所有", "以下", "以上", "下面",
+    "好", "嗯", "对的", "对，", "可以，", "不，", "不是的", "当然", "抱歉", "谢谢", "感谢", "没问题", "没有问题", "请",
+    "让我", "首先", "接下来", "现在", "所以", "因此", "总之", "综上", "关于", "对于",
+];
+/// Adverbs and auxiliaries, which do.
+#[rustfmt::skip]
+pub const AFTER_SUBJECT: &[&str] = &[
+    "把", "将", "由", "跟", "不", "没", "并", "只", "仅", "都", "还", "又", "才", "总是", "一般", "一定", "应该", "应当", "必须",
+    "可以", "可能", "能", "需要", "其实", "指的", "对应", "属于", "相当于",
+];
+/// After some other word, these show that it was the subject.
+#[rustfmt::skip]
+pub const PREDICATES: &[&str] = &["是", "为", "已", "有", "如下", "可以", "需要", "正在", "完成", "成功", "失败", "通过"];
+
 /// Whether the two texts, joined, would meet in the middle of an English word or of a name in code.
 fn run_together(left: &str, right: &str) -> bool {
     let is_letter = |it: char| it.is_ascii_alphanumeric() || it == '_';

@@ -10,6 +10,7 @@ use super::prose::{
     breaks_line, ends_as_answer, ends_in_fence, ends_in_remark, is_finished, is_prose, is_sentence,
     later_line, may_be_prose, split_paragraph,
 };
+use super::sequel::{Sequel, Subject};
 use super::words::is_placeholder;
 use crate::sanitizer::context::Discussed;
 use crate::sanitizer::outline::{Content, Expected, Outline};
@@ -67,6 +68,30 @@ impl Case<'_> {
             Content::Closed | Content::Whole => self.is_call_before(after),
             _ if ends => self.is_last_debris(),
             _ => self.is_debris_before(after),
+        }
+    }
+
+    /// Whether the sentence in `rest`, the text after what looks like a leak, is worth waiting for.
+    pub fn may_be_spoken_of(&self, after: After, rest: &[u16]) -> bool {
+        let is_lone = self.outline.content == Content::None && !self.outline.multiline;
+        match after {
+            _ if self.outline.damaged => false,
+            After::Break => !self.setting.announced,
+            // English puts a space after a sentence's subject.
+            After::Fresh | After::Spaced => is_lone && !matches!(ascii(rest[0]), b'!'..=b'~'),
+            _ => false,
+        }
+    }
+
+    /// Whether that sentence is about the markup.
+    pub fn is_spoken_of(&self, after: After, sequel: &Sequel) -> bool {
+        if after == After::Break {
+            return sequel.is_remark(self.outline.content != Content::None);
+        }
+        match sequel.subject(self.setting.ends_thinking) {
+            Subject::Markup => true,
+            Subject::ProbablyOwn => self.is_discussed(),
+            Subject::Own => false,
         }
     }
 

@@ -3,7 +3,7 @@
 use super::harness::{Outcome, run, units};
 use super::{CALL, MARKER, call_with, verify};
 use crate::sanitizer::{
-    Leak, MAX_DOUBT, MAX_HEARD, MAX_HELD, MAX_REMOVED, MAX_TAG, PATIENCE, Sanitizer,
+    Leak, MAX_DOUBT, MAX_HEARD, MAX_HELD, MAX_REMOVED, MAX_SEQUEL, MAX_TAG, PATIENCE, Sanitizer,
 };
 
 fn marked(text: &str) -> Vec<u16> {
@@ -12,7 +12,10 @@ fn marked(text: &str) -> Vec<u16> {
 
 /// The most units that were held at once, while `filler` followed `start` for twice the length of `cap`.
 fn most_held(start: &str, filler: &str, cap: usize) -> usize {
-    let input = marked(&format!("{start}{}", filler.repeat(2 * cap / filler.len())));
+    let input = marked(&format!(
+        "{start}{}",
+        filler.repeat(2 * cap / filler.chars().count())
+    ));
     let (mut sanitizer, mut outcome) = (Sanitizer::default(), Outcome::default());
     let held = (1..=input.len()).map(|pushed| {
         sanitizer.push(&input[pushed - 1..pushed], &mut outcome);
@@ -45,6 +48,7 @@ fn every_wait_ends_at_its_cap() {
         ("<tool_call>{\"", "x", MAX_HEARD),
         ("", "</§invoke>\n", PATIENCE),
         ("<｜User｜>", "X", 256 + "<|User|>".len()),
+        ("好。</think>", "字", MAX_SEQUEL + "</think>".len()),
         (CALL.split("TODO").next().unwrap(), "x", PATIENCE),
         ("<§tool_calls>\n<§invoke name=\"a\">\n", "x\n\n", MAX_HELD),
         ("```\ncode\n<§parameter name=\"k\">", "x", MAX_HELD),

@@ -9,6 +9,7 @@ mod leaks;
 mod mentions;
 mod properties;
 mod search;
+mod sequels;
 
 use super::{Context, Report};
 use harness::{check_in, context, run_in, units};

@@ -1,0 +1,81 @@
+//! Reads the first sentence after some markup: is it about that markup, or does it stand by itself?
+//!
+//! Chinese has neither capitals nor spaces, so `</think>把两部分隔开。` and `</think>端口是 80。` begin alike. Verbs are
+//! too many to list. What can be listed is what shows that a sentence has a subject of its own.
+
+use super::phrases::{self, begins_with, holds};
+use super::words::{OPENINGS, is_one_of};
+use crate::sanitizer::units::{LESS, NEWLINE, len_before};
+
+/// How much of the sentence is waited for.
+pub const MAX_SEQUEL: usize = 64;
+/// A longer sentence about a tag would use one of the words for that topic.
+const MAX_TERSE: usize = 16;
+const STOPS: &str = ".!?。！？";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Subject {
+    /// The tag, or nothing shows another.
+    Markup,
+    ProbablyOwn,
+    Own,
+}
+
+pub struct Sequel {
+    /// In lower case, and without its full stop.
+    text: String,
+    has_stop: bool,
+}
+
+impl Sequel {
+    /// `None` while the sentence goes on. More markup ends it too.
+    pub fn read(text: &[u16], last: bool) -> Option<Self> {
+        let text = &text[..text.len().min(MAX_SEQUEL)];
+        let len = len_before(text, |unit| {
+            matches!(unit, LESS | NEWLINE) || is_one_of(unit, STOPS)
+        });
+        if len == text.len() && len < MAX_SEQUEL && !last {
+            return None;
+        }
+        let sentence = String::from_utf16_lossy(&text[..len]);
+        Some(Self {
+            text: sentence.trim_end().to_ascii_lowercase(),
+            has_stop: text.get(len).is_some_and(|&unit| is_one_of(unit, STOPS)),
+        })
+    }
+
+    /// Whether it points back at the markup on the lines above it.
+    pub fn is_remark(&self, on_call: bool) -> bool {
+        let text = self.text.as_str();
+        holds(text, phrases::REMARKS)
+            && !holds(text, phrases::INTENTS)
+            && (on_call || begins_with(text, phrases::POINTERS))
+    }
+
+    /// What it is about, if it begins on the line of a tag. `ends_thinking` says that the tag is a `</think>`.
+    pub fn subject(&self, ends_thinking: bool) -> Subject {
+        let text = self.text.as_str();
+        let may_be_title = ends_thinking && !self.has_stop;
+        if holds(text, phrases::REMARKS) || holds(text, phrases::TOPICS) {
+            Subject::Markup
+        } else if !text.starts_with(is_ideograph)
+            || begins_with(text, OPENINGS)
+            || begins_with(text, phrases::OWN_STARTS)
+        {
+            Subject::Own
+        } else if begins_with(text, phrases::AFTER_SUBJECT) {
+            Subject::Markup
+        } else if may_be_title
+            || holds(text, phrases::PREDICATES)
+            || text.chars().count() > MAX_TERSE
+        {
+            Subject::ProbablyOwn
+        } else {
+            Subject::Markup
+        }
+    }
+}
+
+fn is_ideograph(character: char) -> bool {
+    ('\u{4E00}'..='\u{9FFF}').contains(&character)
+}
