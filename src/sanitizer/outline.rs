@@ -19,7 +19,7 @@ pub struct Outline {
     /// Where the name of its latest call starts and ends.
     pub name: (usize, usize),
     pub content: Content,
-    /// Where its latest parameter's value starts, and what that would hold.
+    /// Where its latest value starts, and what that would hold.
     pub last_value: Option<(usize, Expected)>,
     /// This one is about the latest element alone.
     pub proof: Proof,

@@ -110,7 +110,7 @@ impl Element {
             _ => Expected::for_key(findings.get(key).unwrap_or_default()),
         };
         findings.outline.content = Content::Open { start, expected };
-        findings.outline.last_value = (role == Role::Parameter).then_some((start, expected));
+        findings.outline.last_value = Some((start, expected));
         self.go(State::Value)
     }
 

@@ -52,6 +52,9 @@ impl After {
         let more_if = |goes_on: bool| if goes_on { Self::More } else { Self::Fresh };
         match ascii(first) {
             b'`' if cursor.eat("```") => Self::Fresh,
+            // `-terminated` and `'s` belong to the tag as to a word.
+            b'-' if !spaced && cursor.eat("-") && cursor.eat_if(is_letter) => Self::More,
+            b'\'' if !spaced && cursor.eat("'s ") => Self::More,
             b'"' | b'\'' | b'`' if !spaced => Self::Quote,
             // An answer may be JSON, but `{{` and `{name}` belong to a template.
             b'{' => {
@@ -69,4 +72,8 @@ impl After {
             _ => Self::Fresh,
         }
     }
+}
+
+fn is_letter(unit: u16) -> bool {
+    ascii(unit).is_ascii_alphabetic()
 }

@@ -1,6 +1,6 @@
 //! What the shown text says about a tag that comes next: where in a sentence it stands, and how it is introduced.
 
-use super::intro::{Intro, Sentence};
+use super::intro::{Intro, Sentence, ends_in_sample, is_search_hit};
 use super::words::{ends_sentence, ends_with_word, expects_noun, is_one_of};
 use crate::fence::is_blank;
 use crate::sanitizer::markdown::Markdown;
@@ -93,9 +93,10 @@ impl Wording {
         self.first == 0
     }
 
-    /// Whether the line is a table's row, or has an open quotation or string literal.
+    /// Whether the line is a table's row or a search hit, or has an open quotation or string literal.
     pub fn is_quoting(&self) -> bool {
-        !self.broken && (self.quote != 0 || ascii(self.first) == b'|')
+        !self.broken
+            && (self.quote != 0 || ascii(self.first) == b'|' || is_search_hit(self.last_line()))
     }
 
     pub fn stance(&self, markdown: &Markdown) -> Stance {
@@ -129,6 +130,20 @@ impl Wording {
     pub fn intro(&self, sentence: &Sentence) -> Intro {
         let is_heading = ascii(self.first) == b'#';
         Intro::of(self.last_line(), sentence, is_heading, self.broken)
+    }
+
+    /// Whether the last line that is not blank begins with a dash, as an item of a list does.
+    pub fn is_in_item(&self) -> bool {
+        ascii(self.first) == b'-'
+    }
+
+    pub fn is_in_sample(&self) -> bool {
+        ends_in_sample(&self.tail[len_through_last(&self.tail, 0)..])
+    }
+
+    /// Whether the last line that is not blank stops at a word, in the middle of a sentence perhaps.
+    pub fn is_unfinished(&self) -> bool {
+        ascii(self.tail[MEMORY - 1]).is_ascii_alphabetic()
     }
 
     /// What is remembered of the last line that is not blank.

@@ -4,8 +4,9 @@
 //! example if it has one of the shapes in [`Sentence::presents`] and is not about the model's own next step.
 
 use super::phrases::{self, begins_with, ends_with, holds};
-use super::words::{LITERAL_OPENERS, ends_with_any, holds_any};
-use crate::sanitizer::units::{NEWLINE, len_through_last};
+use super::prose::split_paragraph;
+use super::words::{LITERAL_OPENERS, ends_with_any, holds_any, is_one_of};
+use crate::sanitizer::units::{NEWLINE, ascii, len_through_last, trim};
 
 /// How far before its colon a word of [`phrases::DISPLAY`] counts.
 const DISPLAY_REACH: usize = 32;
@@ -18,7 +19,7 @@ pub enum Intro {
     Fence,
     /// A colon, a heading, or a line that ends with `is`. Real calls are announced like that too.
     Colon,
-    /// A colon soon after a word such as `format` or `显示`.
+    /// A colon soon after a word such as `format`, `output` or `显示`.
     Display,
     /// `For example:`, the start of a string literal, or a line of dots that stands for a part left out.
     Example,
@@ -28,7 +29,7 @@ pub enum Intro {
 pub struct Sentence {
     text: String,
     has_colon: bool,
-    /// It is a heading, or all in bold.
+    /// It has no closing punctuation, like a heading.
     is_title: bool,
 }
 
@@ -42,7 +43,9 @@ impl Intro {
             || ((sentence.has_colon || ended) && sentence.presents())
         {
             Self::Example
-        } else if sentence.has_colon && holds_any(near, phrases::DISPLAY) {
+        } else if sentence.has_colon
+            && (holds_any(near, phrases::DISPLAY) || sentence.may_present())
+        {
             Self::Display
         } else if sentence.has_colon
             || (ended && (is_heading || ends_with_any(line, phrases::DANGLING)))
@@ -65,8 +68,7 @@ impl Sentence {
         let mut line = String::from_utf16_lossy(&text[len_through_last(text, NEWLINE)..]);
         line.make_ascii_lowercase();
         let line = line.trim().replace('’', "'");
-        let is_title = line.starts_with('#') || (line.starts_with("**") && line.ends_with("**"));
-        let line = line.replace(['*', '#'], "");
+        let line = line.replace(['*', '#', '👇'], "");
         let body = line.trim_end_matches([':', '：', '.', '。', ' ']);
         let stops = [". ", "! ", "? ", "。", "！", "？"];
         let start = stops.iter().filter_map(|stop| {
@@ -81,18 +83,32 @@ impl Sentence {
         Self {
             text: text.trim().to_owned(),
             has_colon: line.ends_with([':', '：']),
-            is_title,
+            is_title: body.len() == line.len(),
         }
     }
 
     /// Whether it says what the model is about to do.
     pub fn announces(&self) -> bool {
-        !self.offers_example() && (holds(&self.text, phrases::INTENTS) || self.begins_with_action())
+        let text = self.text.as_str();
+        let mut after_i = text.split('我').skip(1);
+        // `了` puts it in the past.
+        let is_hinted = !text.contains('了')
+            && (holds(text, phrases::HINTS)
+                || after_i.any(|rest| begins_with(rest, phrases::ACTIONS)));
+        (holds(text, phrases::INTENTS) || is_hinted || self.begins_with_action())
+            && !self.presents()
     }
 
     /// Whether it is a remark on markup, as `The reply is cut off here` is.
     pub fn is_remark(&self) -> bool {
-        holds(&self.text, phrases::REMARKS) && !self.announces()
+        (holds(&self.text, phrases::REMARKS) || holds(&self.text, phrases::RECEIVED))
+            && !self.announces()
+    }
+
+    /// Whether a tag joined to its last word may well be its object, as in `然后过滤</think>`.
+    pub fn is_on_topic(&self) -> bool {
+        (holds(&self.text, phrases::TOPICS) || holds(&self.text, phrases::REMARKS))
+            && !holds(&self.text, phrases::INTENTS)
     }
 
     fn offers_example(&self) -> bool {
@@ -107,7 +123,14 @@ impl Sentence {
         }
         let first = self.text.split([' ', ',']).next().unwrap_or_default();
         let is_gerund = first.ends_with("ing") && !begins_with(first, phrases::NOT_GERUNDS);
-        is_gerund || begins_with(&self.text, phrases::ACTIONS)
+        // In `Reading a file looks like this`, the gerund is the subject.
+        let is_subject = holds(
+            &self.text,
+            &["looks", "is done", "is written", "your paste"],
+        );
+        (is_gerund && !is_subject)
+            || begins_with(&self.text, phrases::LEADS)
+            || begins_with(&self.text, phrases::ACTIONS)
     }
 
     /// Whether it presents what follows as an example, a format or a quotation.
@@ -122,33 +145,50 @@ impl Sentence {
             return false;
         }
         let names_example = holds(text, phrases::EXAMPLES);
-        let names_shape = names_example || holds(text, phrases::SHAPES);
-        let is_about_work = !names_shape && holds(text, phrases::WORK);
+        let names_markup = names_example || holds(text, phrases::MARKUP);
+        // `The script should look like this` comes before the call that writes it.
+        let is_about_work = holds(text, phrases::WORK)
+            && !(names_markup || holds(text, phrases::SHAPES))
+            && (begins_with(text, &["the"]) || !text.is_ascii());
         // These point forwards even without a colon.
         let points_ahead = (ends_with(text, phrases::LIKENESSES) && !is_about_work)
-            || (names_shape && ends_with(text, phrases::AS_FOLLOWS))
-            || (names_example && begins_with(text, phrases::HERE_IS))
+            || (names_markup && ends_with(text, phrases::AS_FOLLOWS))
+            || (names_example && holds(text, phrases::HERE_IS))
             || text == "e.g";
         let leads_to_colon = || {
             begins_with(text, phrases::FOR_EXAMPLE)
                 || ends_with(text, phrases::FOR_EXAMPLE)
                 || ends_with(text, phrases::PRODUCES)
-                || (names_shape
-                    && (ends_with(text, phrases::LINKS)
-                        || begins_with(text, phrases::HERE_IS)
-                        || holds(text, phrases::THE_FOLLOWING)))
+                || holds(text, phrases::QUOTED)
+                || (begins_with(text, phrases::SUPPOSE) && holds(text, phrases::SHAPES))
+                || (ends_with(text, &["format", "syntax"]) && holds(text, &["this", "uses", "its"]))
+                || (names_markup
+                    && (ends_with(text, phrases::LINKS) || holds(text, phrases::HERE_IS)))
         };
         points_ahead
             || (self.has_colon && leads_to_colon())
             || ((self.has_colon || self.is_title) && self.is_label())
     }
 
+    /// `The output was`, `调用如下`: it may present something, or the model's own call.
+    fn may_present(&self) -> bool {
+        let text = self.text.as_str();
+        let points = ends_with(text, phrases::LINKS)
+            || ends_with(text, phrases::AS_FOLLOWS)
+            || holds(text, &["this", "这个", "这段"]);
+        points && holds(text, phrases::SHAPES) && !self.announces()
+    }
+
     /// `Example 2`, `A minimal example`, `V4 的格式`: the name of what follows, with no verb.
     fn is_label(&self) -> bool {
         let is_number = |it: char| it.is_ascii_digit() || " 一二三四五".contains(it);
         let text = self.text.trim_end_matches(is_number);
+        if holds(text, phrases::HINTS) || holds(text, phrases::ACTIONS) || self.begins_with_action()
+        {
+            return false;
+        }
         if !text.is_ascii() {
-            return ends_with(text, phrases::LABELS) && !holds(text, phrases::ACTIONS);
+            return ends_with(text, phrases::LABELS) || phrases::EXAMPLES.contains(&text);
         }
         let words = text.split(' ').count();
         // `The example:` and `And the format:` name something that exists, and is about to be read.
@@ -158,5 +198,32 @@ impl Sentence {
             && !holds(text, phrases::WORK)
             && (begins_with(text, &["example", "sample"])
                 || (is_indefinite && ends_with(text, phrases::LABELS)))
+    }
+}
+
+/// Whether `text` ends inside a sample of a model's output: a few lines after a colon that presents them.
+pub fn ends_in_sample(text: &[u16]) -> bool {
+    let mut colons = (0..text.len())
+        .rev()
+        .filter(|&at| is_one_of(text[at], ":："));
+    colons.next().is_some_and(|at| {
+        let (intro, sample) = (Sentence::last_of(&text[..=at]), trim(&text[at + 1..]));
+        // A list of examples belongs to the answer itself.
+        let is_list = matches!(sample.first().copied().map(ascii), Some(b'-' | b'*' | b'1'));
+        let is_labelled = phrases::SAMPLE_LABELS.contains(&intro.text.as_str());
+        !is_list && split_paragraph(sample).is_none() && (is_labelled || intro.presents())
+    })
+}
+
+/// Whether `line` begins as `grep -n` prints it: `12:text` or `a.log:12:text`.
+pub fn is_search_hit(line: &[u16]) -> bool {
+    let line = String::from_utf16_lossy(line);
+    let is_number = |field: &str| !field.is_empty() && field.bytes().all(|it| it.is_ascii_digit());
+    // In `12:30` and `1: First`, the number is a time or an item's.
+    let is_text = |field: &str| !field.starts_with(|it: char| it == ' ' || it.is_ascii_digit());
+    match Vec::from_iter(line.splitn(3, ':'))[..] {
+        [number, text, ..] if is_number(number) => is_text(text),
+        [path, number, _] => path.contains(['.', '/']) && !path.contains(' ') && is_number(number),
+        _ => false,
     }
 }

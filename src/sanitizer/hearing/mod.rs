@@ -81,6 +81,11 @@ impl Hearing {
             intro: wording.intro(&sentence),
             announced: sentence.announces(),
             after_remark: sentence.is_remark(),
+            on_topic: stance == Stance::Glued
+                && (sentence.is_on_topic()
+                    || (start.tag.role == Role::Think && wording.is_in_item())),
+            in_sample: !start.tag.is_of_call() && wording.is_in_sample(),
+            unfinished: wording.is_unfinished(),
             after_example: wording.has_example,
             discussed: scanner.discussed,
             quoted: wording.is_quoting(),

@@ -5,23 +5,28 @@
 #[rustfmt::skip]
 pub const INTENTS: &[&str] = &[
     "let me", "let's", "let us", "i'll", "i will", "i'm", "i am", "i need", "i should", "i can", "i must", "i want",
-    "we'll", "we will", "we need", "we should", "we can", "need to", "now", "next", "again",
+    "we'll", "we will", "we need", "we should", "we can", "need to", "time to",
     "让我", "我来", "我先", "我再", "我去", "我要", "我将", "我会", "我把", "我需要", "我这就", "我们来", "我们先", "帮你",
-    "接下来", "下一步", "现在", "马上", "正在", "重新", "一下", "看看",
+    "接下来", "下一步", "马上", "正在", "重新",
 ];
-/// Verbs of an agent's work, and the Chinese words that lead up to one.
+/// Weaker signs of one, which an explanation has too.
+pub const HINTS: &[&str] = &["now", "next", "again", "现在", "一下", "看看"];
+/// What a clause begins with before the verb of an action.
+#[rustfmt::skip]
+pub const LEADS: &[&str] = &["first", "then", "also", "先", "再", "把", "给", "开始", "继续", "然后", "为了"];
+/// The verbs of an agent's work.
 #[rustfmt::skip]
 pub const ACTIONS: &[&str] = &[
     "add", "apply", "build", "check", "create", "delete", "edit", "find", "fix", "look", "make", "move", "open", "read",
-    "remove", "replace", "run", "save", "search", "test", "try", "update", "verify", "write", "first", "then", "also",
-    "先", "再", "把", "给", "开始", "继续", "看", "查", "检查", "读", "搜", "试", "测试", "验证", "确认", "运行", "执行", "跑",
-    "写入", "写个", "写一", "编写", "创建", "新建", "生成", "保存", "加", "添加", "补", "改", "修", "更新", "调整", "统一", "删",
+    "remove", "replace", "run", "save", "search", "test", "try", "update", "verify", "write",
+    "看", "查", "检查", "排查", "读", "搜", "试", "测试", "验证", "确认", "运行", "执行", "跑", "处理", "转换", "统一",
+    "写入", "写个", "写一", "编写", "创建", "新建", "生成", "保存", "加", "添加", "补", "改", "修", "更新", "调整", "删",
 ];
 pub const NOT_GERUNDS: &[&str] = &["something", "nothing", "closing", "following"];
 /// What the model has made, and is about to write to a file.
 #[rustfmt::skip]
 pub const REVISED: &[&str] = &[
-    "updated", "fixed", "revised", "corrected", "improved", "new", "my", "修改后", "更新后", "修复后", "改好", "新的",
+    "updated", "fixed", "revised", "corrected", "improved", "new example", "修改后", "更新后", "修复后", "改好",
 ];
 /// What an agent works on.
 #[rustfmt::skip]
@@ -33,52 +38,69 @@ pub const WORK: &[&str] = &[
 // What is presented.
 
 #[rustfmt::skip]
-pub const EXAMPLES: &[&str] = &["example", "examples", "format", "syntax", "示例", "例子", "样例", "范例", "格式", "语法", "写法"];
-/// Other nouns for markup that is shown.
+pub const EXAMPLES: &[&str] = &[
+    "example", "examples", "format", "syntax", "示例", "例子", "样例", "范例", "示范", "格式", "语法", "写法",
+];
+/// Words for a model's text as such.
+#[rustfmt::skip]
+pub const MARKUP: &[&str] = &[
+    "tag", "tags", "tokens", "raw", "leaked", "the model", "the server", "the template", "your log", "written", "serialized",
+    "dsml", "markup", "correct form",
+    "标签", "标记", "原始", "原文", "泄漏", "泄露", "模型", "你的日志", "它的结构",
+];
+/// Words that present what follows a colon with no help from others.
+#[rustfmt::skip]
+pub const QUOTED: &[&str] = &["in dsml", "dsml block", "dsml 表示", "dsml 的", "your paste", "you pasted", "你贴", "你发的"];
+/// What is shown in an explanation, and just as often looked at or made in the next call.
 #[rustfmt::skip]
 pub const SHAPES: &[&str] = &[
-    "form", "markup", "dsml", "call", "calls", "tag", "tags", "token", "tokens", "template", "prompt", "output", "response",
-    "reply", "message", "log", "logs", "raw", "model", "server",
-    "形式", "调用", "标签", "标记", "模板", "提示词", "输出", "返回", "响应", "回复", "日志", "原始", "原文", "模型", "收到", "你贴",
-    "它的结构",
+    "form", "call", "calls", "output", "outputs", "input", "response", "reply", "message", "log", "prompt", "fixture",
+    "形式", "结构", "调用", "输出", "输入", "返回", "响应", "回复", "日志", "模板", "提示词", "收到", "参考",
 ];
 /// What a label such as `Expected output` or `调用示例` ends with.
 #[rustfmt::skip]
 pub const LABELS: &[&str] = &[
     "example", "examples", "format", "syntax", "expected output", "raw output", "model output", "closing tag", "opening tag",
-    "示例", "例子", "样例", "范例", "格式", "语法", "写法", "原始输出", "模型输出", "预期输出", "结束标签", "开始标签", "你贴的内容",
+    "示例", "例子", "样例", "范例", "示范", "写法", "的格式", "调用格式", "输出格式", "标准格式", "正确格式", "完整格式", "基本格式",
+    "的语法", "基本语法", "原始输出", "原始内容", "模型输出", "预期输出", "结束标签", "开始标签",
 ];
+/// What a sample of a model's text is labelled with.
+#[rustfmt::skip]
+pub const SAMPLE_LABELS: &[&str] = &["input", "before", "raw", "actual", "expected", "输入", "处理前", "原文", "实际", "期望"];
 
 // How it is presented.
 
 /// With one of [`EXAMPLES`], the model's next step is to show it.
-pub const OFFERS: &[&str] = &["show you", "give you", "illustrate", "举", "给你看"];
+#[rustfmt::skip]
+pub const OFFERS: &[&str] = &["show you", "give you", "illustrate", "explain", "举", "给你", "解释", "下面这个"];
 #[rustfmt::skip]
 pub const FOR_EXAMPLE: &[&str] = &[
     "for example", "for instance", "e.g", "such as", "例如", "比如", "比如说", "譬如", "举例", "形如", "为例",
 ];
+pub const SUPPOSE: &[&str] = &["suppose", "consider", "imagine", "假设"];
 #[rustfmt::skip]
 pub const LIKENESSES: &[&str] = &[
     "like this", "like so", "like the following", "looks like", "look like", "something like",
-    "长这样", "像这样", "类似这样", "下面这样", "这个样子",
+    "长这样", "像这样", "类似这样", "下面这样", "成这样", "这个样子",
 ];
 pub const AS_FOLLOWS: &[&str] = &["as follows", "如下", "如下所示"];
-pub const THE_FOLLOWING: &[&str] = &["the following", "如下", "以下"];
+/// With one of [`EXAMPLES`] or [`MARKUP`], these point at what comes next.
 #[rustfmt::skip]
 pub const HERE_IS: &[&str] = &[
-    "here is", "here's", "here are", "below is", "this is what", "this is how", "下面是", "以下是",
+    "here is", "here's", "here are", "here it is", "below is", "this is what", "this is how", "the following", "this example",
+    "下面是", "以下是", "下面给出", "如下格式", "以下格式",
 ];
-/// What joins one of [`SHAPES`] to the thing itself, before a colon.
+/// What joins a noun to the thing itself, before a colon.
 #[rustfmt::skip]
 pub const LINKS: &[&str] = &[
-    "is", "are", "was", "were", "be", "as", "with", "this", "here", "shows", "says", "contains", "received",
+    "is", "are", "was", "were", "be", "as", "with", "this", "shows", "says", "contains", "received",
     "是", "为", "有", "成", "这样", "这样的", "这段", "这一段", "显示",
 ];
 /// Verbs whose subject is not the speaker.
 #[rustfmt::skip]
 pub const PRODUCES: &[&str] = &[
     "writes", "emits", "sends", "wrote", "emitted", "would write", "would emit", "would send", "shows this",
-    "会输出", "会生成", "会写成", "会返回", "输出了", "返回了",
+    "会输出", "会生成", "会写成", "会返回", "会这样写", "输出了", "返回了",
 ];
 /// Words that suggest an example anywhere shortly before a colon, even as a part of a longer word.
 #[rustfmt::skip]
@@ -87,7 +109,7 @@ pub const DISPLAY: &[&str] = &[
     "示例", "例子", "格式", "这样", "显示", "输出了", "输出如下", "你贴", "你的日志",
 ];
 /// What a line ends with when its sentence goes on in the next.
-pub const DANGLING: &[&str] = &[" is", " are", "是", "为"];
+pub const DANGLING: &[&str] = &[" is", " are", "是", "为", "把", "将", "和", "与", "或"];
 
 // Talk about markup.
 
@@ -98,15 +120,18 @@ pub const REMARKS: &[&str] = &[
     "truncated", "cut off", "incomplete", "max_tokens", "token limit", "as you can see", "this call", "this block",
     "call above", "block above",
     "标签", "解析器", "被解析", "解析失败", "截断", "闭合", "不完整", "结束符", "停止词", "可以看到", "上面这", "这段调用",
-    "这个调用", "这个标记",
+    "这个调用", "这个标记", "断开", "中断",
 ];
 
+/// What introduces a quotation from an earlier reply.
+#[rustfmt::skip]
+pub const RECEIVED: &[&str] = &["received", "last message", "last reply", "came back", "收到的", "最后一条"];
 /// What a sentence says of a tag that stands in it. An ordinary answer uses these too, so they count only there.
 #[rustfmt::skip]
 pub const TOPICS: &[&str] = &[
     "token", "tokens", "id", "marks", "marker", "separator", "delimiter", "reasoning", "regex",
     "标记", "词元", "思考", "思维链", "解析", "正则", "提示词", "模板", "分隔", "结束", "过滤", "残留", "匹配", "去掉", "漏",
-    "正文", "模型", "字符串", "跳过", "拼接",
+    "正文", "模型", "字符串", "跳过", "拼接", "推理", "序列", "流式", "回复里",
 ];
 pub const POINTERS: &[&str] = &["this", "that", "it", "these", "这", "它", "上面"];
 

@@ -45,6 +45,13 @@ pub fn ends_as_answer(value: &[u16]) -> bool {
     later_line(value).is_some_and(|line| !is_space(line[0]) && is_sentence(line))
 }
 
+/// Whether `value` is a few Chinese words that say what the tag before it is for.
+pub fn is_gloss(value: &[u16]) -> bool {
+    value.len() < REMARK_REACH
+        && value[0] > 0x7F
+        && occur_in(value, &["参数", "标签", "标记", "的值"])
+}
+
 /// Whether `value` goes on in a later line although its first line left a path or a JSON string unfinished.
 pub fn breaks_line(value: &[u16], expected: Expected) -> bool {
     later_line(value).is_some() && (expected == Expected::Line || ends_in_string(first_line(value)))

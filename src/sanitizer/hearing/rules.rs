@@ -7,11 +7,11 @@ use super::after::After;
 use super::before::Stance;
 use super::intro::Intro;
 use super::prose::{
-    breaks_line, ends_as_answer, ends_in_fence, ends_in_remark, is_finished, is_prose, is_sentence,
-    later_line, may_be_prose, split_paragraph,
+    breaks_line, ends_as_answer, ends_in_fence, ends_in_remark, is_finished, is_gloss, is_prose,
+    is_sentence, later_line, may_be_prose, split_paragraph,
 };
 use super::sequel::{Sequel, Subject};
-use super::words::is_placeholder;
+use super::words::{begins_with_blank, is_placeholder};
 use crate::sanitizer::context::Discussed;
 use crate::sanitizer::outline::{Content, Expected, Outline};
 use crate::sanitizer::units::ascii;
@@ -28,6 +28,12 @@ pub struct Setting {
     pub announced: bool,
     /// The sentence before it is a remark on markup.
     pub after_remark: bool,
+    /// It is joined to a sentence that has words for handling tags.
+    pub on_topic: bool,
+    /// It is a token in a sample of a model's output.
+    pub in_sample: bool,
+    /// The text before it stops at an English word.
+    pub unfinished: bool,
     /// An earlier call in the block was kept as an example.
     pub after_example: bool,
     pub discussed: Discussed,
@@ -49,7 +55,7 @@ pub struct Case<'a> {
     pub outline: &'a Outline,
     /// The text of the value that is still open, if one is.
     pub value: &'a [u16],
-    /// The markup from the start of its latest parameter's value on, and what that value would hold.
+    /// The markup from the start of its latest value on, and what that value would hold.
     pub last_value: Option<(&'a [u16], Expected)>,
     /// The tool that its latest call names.
     pub name: &'a [u16],
@@ -59,13 +65,14 @@ impl Case<'_> {
     pub fn is_leak(&self, after: After) -> bool {
         let ends = matches!(after, After::End | After::Unknown);
         match self.outline.content {
-            _ if self.is_template() => false,
+            _ if self.is_template() || self.is_in_talk() => false,
             Content::Open { expected, .. } if !self.value.is_empty() => {
                 self.is_cut_call(expected, after)
             }
             Content::Closed | Content::Whole if self.is_closed_by_answer(after) => false,
             Content::Closed | Content::Whole if ends => self.is_last_call(),
             Content::Closed | Content::Whole => self.is_call_before(after),
+            _ if self.setting.in_sample && self.outline.call_tags == 0 => false,
             _ if ends => self.is_last_debris(),
             _ => self.is_debris_before(after),
         }
@@ -73,12 +80,13 @@ impl Case<'_> {
 
     /// Whether the sentence in `rest`, the text after what looks like a leak, is worth waiting for.
     pub fn may_be_spoken_of(&self, after: After, rest: &[u16]) -> bool {
-        let is_lone = self.outline.content == Content::None && !self.outline.multiline;
         match after {
             _ if self.outline.damaged => false,
-            After::Break => !self.setting.announced,
+            After::Break => !self.setting.announced || self.may_be_mid_sentence(),
             // English puts a space after a sentence's subject.
-            After::Fresh | After::Spaced => is_lone && !matches!(ascii(rest[0]), b'!'..=b'~'),
+            After::Fresh | After::Spaced => {
+                self.is_lone() && !matches!(ascii(rest[0]), b'!'..=b'~')
+            }
             _ => false,
         }
     }
@@ -86,13 +94,25 @@ impl Case<'_> {
     /// Whether that sentence is about the markup.
     pub fn is_spoken_of(&self, after: After, sequel: &Sequel) -> bool {
         if after == After::Break {
-            return sequel.is_remark(self.outline.content != Content::None);
+            let on_call = self.outline.content != Content::None;
+            return (self.may_be_mid_sentence() && sequel.is_lower_case)
+                || (!self.setting.announced && sequel.is_remark(on_call));
         }
         match sequel.subject(self.setting.ends_thinking) {
             Subject::Markup => true,
             Subject::ProbablyOwn => self.is_discussed(),
             Subject::Own => false,
         }
+    }
+
+    /// Whether it is a tag, or several in one line, with no call in them.
+    fn is_lone(&self) -> bool {
+        self.outline.content == Content::None && !self.outline.multiline
+    }
+
+    /// Whether it may have been given a line of its own in the middle of a sentence.
+    fn may_be_mid_sentence(&self) -> bool {
+        self.is_lone() && self.setting.unfinished
     }
 
     /// Whether a call is so plainly a leak that the rest of it need not be waited for.
@@ -188,7 +208,26 @@ impl Case<'_> {
 
     /// Whether it has blanks to fill in, so that it could not be run.
     fn is_template(&self) -> bool {
-        !self.setting.announced && (self.outline.elided || is_placeholder(self.name))
+        let has_blank_body =
+            matches!(self.last_value, Some((body, Expected::Json)) if begins_with_blank(body));
+        !self.setting.announced
+            && (self.outline.elided || has_blank_body || is_placeholder(self.name))
+    }
+
+    /// Whether it is a tag or two in a sentence that is about tags already.
+    fn is_in_talk(&self) -> bool {
+        let Setting {
+            stance,
+            on_topic,
+            after_mention,
+            announced,
+            ..
+        } = *self.setting;
+        let Outline {
+            call_tags, damaged, ..
+        } = *self.outline;
+        let goes_on = after_mention && !announced && stance == Stance::Glued;
+        !damaged && ((on_topic && call_tags < 2) || (goes_on && call_tags < DEBRIS))
     }
 
     /// Whether it stands in an inner fence, whose opener was read as the closer of the outer one.
@@ -240,7 +279,11 @@ impl Case<'_> {
         let reads_as_answer = match after {
             _ if self.is_example() => true,
             _ if !self.is_laid_out() => {
-                stance == Stance::Inside || quoted || has_paragraphs || is_sentence(value)
+                stance == Stance::Inside
+                    || quoted
+                    || has_paragraphs
+                    || is_sentence(value)
+                    || (self.outline.call_tags == 1 && (self.setting.unfinished || is_gloss(value)))
             }
             // At the cap the text ends by chance, so its last sentence says nothing.
             After::Unknown if expected == Expected::Text => false,
@@ -252,6 +295,14 @@ impl Case<'_> {
             }
             _ if is_prose(value, expected) => true,
             _ if ends_as_answer(value) && (self.follows_statement() || ends_in_remark(value)) => {
+                true
+            }
+            // A list or a fence ends a document as often as an answer, so it takes one more sign.
+            _ if self.follows_statement()
+                && has_paragraphs
+                && is_finished(value)
+                && (after_remark || self.is_discussed() || ends_in_remark(value)) =>
+            {
                 true
             }
             // A path has one line, and so has a string in JSON.
@@ -278,6 +329,7 @@ impl Case<'_> {
             intro,
             quoted,
             after_mention,
+            after_remark,
             ..
         } = *self.setting;
         let Outline {
@@ -291,7 +343,7 @@ impl Case<'_> {
         match (stance, call_tags) {
             _ if intro == Intro::Example => false,
             (Stance::Line, 0) => !introduced && !discussed,
-            (Stance::Line, 1) => !(introduced && discussed),
+            (Stance::Line, 1) => !(introduced && (discussed || after_remark)),
             (Stance::Sentence, 0) => !after_mention,
             (Stance::Line | Stance::Sentence, _) => true,
             (_, 0) => stance == Stance::Glued && !discussed && !quoted,

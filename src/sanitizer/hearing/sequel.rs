@@ -25,6 +25,8 @@ pub struct Sequel {
     /// In lower case, and without its full stop.
     text: String,
     has_stop: bool,
+    /// It began with a small letter.
+    pub is_lower_case: bool,
 }
 
 impl Sequel {
@@ -40,6 +42,7 @@ impl Sequel {
         let sentence = String::from_utf16_lossy(&text[..len]);
         Some(Self {
             text: sentence.trim_end().to_ascii_lowercase(),
+            is_lower_case: sentence.starts_with(|it: char| it.is_ascii_lowercase()),
             has_stop: text.get(len).is_some_and(|&unit| is_one_of(unit, STOPS)),
         })
     }
@@ -55,6 +58,8 @@ impl Sequel {
     /// What it is about, if it begins on the line of a tag. `ends_thinking` says that the tag is a `</think>`.
     pub fn subject(&self, ends_thinking: bool) -> Subject {
         let text = self.text.as_str();
+        let has_predicate =
+            holds(text, phrases::PREDICATES) && !begins_with(text, phrases::PREDICATES);
         let may_be_title = ends_thinking && !self.has_stop;
         if holds(text, phrases::REMARKS) || holds(text, phrases::TOPICS) {
             Subject::Markup
@@ -65,10 +70,7 @@ impl Sequel {
             Subject::Own
         } else if begins_with(text, phrases::AFTER_SUBJECT) {
             Subject::Markup
-        } else if may_be_title
-            || holds(text, phrases::PREDICATES)
-            || text.chars().count() > MAX_TERSE
-        {
+        } else if may_be_title || has_predicate || text.chars().count() > MAX_TERSE {
             Subject::ProbablyOwn
         } else {
             Subject::Markup

@@ -1,5 +1,6 @@
 //! The words and signs of English and Chinese that show how a tag sits in its sentence.
 
+use crate::sanitizer::cursor::Cursor;
 use crate::sanitizer::units::ascii;
 
 /// What ends a line of code before literal text: the start of a string, or a statement of a template.
@@ -92,4 +93,11 @@ pub fn is_placeholder(name: &[u16]) -> bool {
     let mut name = String::from_utf16_lossy(name).replace(['_', '-', ' '], "");
     name.make_ascii_lowercase();
     name.starts_with(['$', '{', '.', '…']) || PLACEHOLDERS.contains(&name.as_str())
+}
+
+/// Whether `body` begins like `{arguments}`, which is no JSON.
+pub fn begins_with_blank(body: &[u16]) -> bool {
+    let mut cursor = Cursor::new(body);
+    let is_name = |unit| matches!(ascii(unit), b'a'..=b'z' | b'_');
+    cursor.eat("{") && !cursor.eat_while(is_name).is_empty() && cursor.eat("}")
 }

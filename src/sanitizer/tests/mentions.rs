@@ -99,6 +99,45 @@ fn a_tag_in_code_that_has_no_fence() {
 }
 
 #[test]
+fn a_tag_that_is_joined_to_its_sentence_or_set_apart_in_it() {
+    assert_kept(&with_each_tag(&[
+        "请检查回复里是否残留¤",
+        "- [x] 过滤¤\n- [ ] 别的",
+        "1. 按行读取\n2. 跳过¤\n3. 输出",
+        "把\n¤\n换成空的即可。",
+        "Replace\n¤\nwith nothing.",
+    ]));
+    assert_kept(&[
+        "</think>-terminated text is dropped.",
+        "</think>'s place decides it.",
+        "- 处理</think>\n- 写文档",
+        "写成 <§invoke name=\"a\">一些内容</§invoke>",
+        "<§parameter name=\"k\">包住一个参数的值",
+    ]);
+    verify(&format!("祝你顺利⟦{EOS}⟧"));
+    verify("It drops </think> too⟦</§parameter>⟧\n⟦</§invoke>⟧\n⟦</§tool_calls>⟧");
+    verify("我来过滤结果⟦</§parameter>⟧");
+    verify("再过滤结果⟦</§parameter>⟧\n⟦</§invoke>⟧");
+    verify("So it is the cache\n⟦</think>⟧\nClear it.");
+    verify("That is all.\n⟦</think>⟧\nnpm install");
+    verify("⟦</think>⟧- First\n- Second");
+}
+
+#[test]
+fn a_token_in_a_sample_of_output() {
+    assert_kept(&[
+        "The raw text is: Hmm.</think>The answer is 4.".into(),
+        "输出格式如下：\n思考过程\n</think>\n最终回答".into(),
+        format!("返回的内容长这样：\n\n你好！{EOS}"),
+        format!("Input: Hello.{EOS}\nOutput: Hello."),
+        "12:Done.</think>The port is 80.\nout.log:40:好。</think>答案是 4。".into(),
+    ]);
+    verify(&format!("For example:\n- apples\n- pears.⟦{EOS}⟧"));
+    verify(&format!("例如：苹果。\n\n就这些。⟦{EOS}⟧"));
+    verify("12:30 is the time.⟦</think>⟧At noon.");
+}
+
+#[test]
 fn several_tags_in_one_sentence() {
     let line = CALL.replace('\n', "");
     assert_kept(&[
@@ -175,6 +214,7 @@ fn so_is_the_answer_after_a_quoted_document() {
         format!("找到原因了。\n\n{short}\n\n模型写到一半就停了，你可以让它分几次写。"),
         format!("输出在这里被截断了：\n{short}\n建议重试"),
         format!("{short}{ADVICE_ZH}"),
+        format!("连接在这里断开了。\n{short}\n\n办法：\n\n- 调大上限\n- 分两次写"),
         format!("Let me quote it.\n{short}\n\nAs you can see, nothing closes it."),
         format!("Here it is:\n\n{long}\nThat was all. Shall I retry?"),
         "Here it is:\n<tool_call>\n{\"name\": \"write\", \"text\": \"# A\nso it was dropped".into(),
@@ -213,6 +253,7 @@ fn a_document_that_is_cut_off_is_not_taken_for_an_answer() {
     for (before, value) in [
         ("", "# Guide\n\nFirst install it.\n\nThen run it."),
         ("内容如下：\n", "# 周报\n\n本周完成了三"),
+        ("内容如下：\n", "# 周报\n\n- 第一件\n- 第二"),
         ("The tests pass.\n", "def main():\n    # Read the file."),
         (
             "The last one was truncated.\n",
