@@ -177,8 +177,7 @@ test('a call that runs away does not run, and the model is told why', async (t) 
 })
 
 for (const [order, arrange] of Object.entries({ before: (it) => it, after: (it) => it.toReversed() })) {
-  // The guard removes a closer with no opener, so there it must be listed first.
-  for (const opener of order === 'before' ? ['<think>'] : ['<think>', '']) {
+  for (const opener of ['<think>', '']) {
     test(`extractReasoningMiddleware works ${order} the guard, ${opener ? 'with' : 'without'} an opener`, async (t) => {
       const text = `${opener}${INTRO}</think>${ANSWER}`
       const extract = extractReasoningMiddleware({ tagName: 'think', startWithReasoning: !opener })

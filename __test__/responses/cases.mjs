@@ -100,6 +100,16 @@ export const CASES = [
     kept: { reasoning: THOUGHT, text: ANSWER },
   },
   {
+    name: 'a stray end of thinking after reasoning',
+    reply: { reasoning: THOUGHT, text: `${CONCLUSION}\n</think>\n${ANSWER}` },
+    kept: { reasoning: THOUGHT, text: `${CONCLUSION}\n\n${ANSWER}` },
+  },
+  {
+    name: 'a stray end of thinking after leading thinking',
+    reply: { text: `<think>${THOUGHT}</think>${CONCLUSION}\n</think>\n${ANSWER}` },
+    kept: { reasoning: THOUGHT, text: `${CONCLUSION}\n\n${ANSWER}` },
+  },
+  {
     name: 'a loop in leading thinking',
     reply: { text: `<think>${LOOP}`, end: 'endless' },
     kept: { reasoning: TRIMMED },

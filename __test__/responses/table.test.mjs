@@ -40,3 +40,10 @@ for (const { name, takes = () => true, showsLoopStart, run } of PATHS) {
     }
   })
 }
+
+describe('from a server with no reasoning parser, a client gets the tag that it splits at', () => {
+  const text = 'The port is set twice.\n</think>\n\nUse 8080.'
+  for (const { name, run } of PATHS.filter((path) => path.name.startsWith('guard'))) {
+    test(name, async (t) => assert.equal((await run(t, { reply: { text } })).text, text))
+  }
+})

@@ -115,6 +115,7 @@ impl Piece<'_> {
             acts: false,
             examines_calls: true,
             moves_thinking: false,
+            leaves_reasoning_end: false,
             refused: Vec::new(),
             streamed: None,
         });

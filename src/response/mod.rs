@@ -39,6 +39,8 @@ pub struct Setup {
     pub acts: bool,
     pub examines_calls: bool,
     pub moves_thinking: bool,
+    /// In a response with no reasoning of its own, the `</think>` of `reasoning</think>answer` stays.
+    pub leaves_reasoning_end: bool,
     /// The faults that calls were refused for since the user last spoke, as [`Call::fingerprint_of`] gives them.
     pub refused: Vec<Fingerprint>,
     /// An interrupted answer that the reader already has. This response's deltas are joined to it as they stream.
@@ -106,7 +108,10 @@ impl Response {
                 .parts
                 .iter()
                 .any(|part| matches!(part, Part::Text(it) if it.has_answer()));
-        let part = TextPart::new(kind, !self.has_answer, &self.setup);
+        let part = match self.parts.is_empty() {
+            true => TextPart::first(kind, &self.setup),
+            false => TextPart::new(kind, !self.has_answer, &self.setup),
+        };
         self.parts.push(Part::Text(Box::new(part)));
         self.parts.len() - 1
     }

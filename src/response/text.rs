@@ -9,11 +9,14 @@ use super::seam::{Interrupted, Seam};
 use super::thinking::{Pieces, Splitter};
 use crate::detect::Loop;
 use crate::kind::Kind;
+use crate::options::Settings;
 use crate::quiet::Quiet;
 use crate::units;
 
 pub struct TextPart {
     block: Block,
+    /// The settings of `block`, where they are not the response's.
+    own_settings: Option<Box<Settings>>,
     opens_answer: bool,
     /// Whether a delta needs more than `block`.
     has_extras: bool,
@@ -48,6 +51,26 @@ pub struct SettledText {
 impl TextPart {
     /// `opens_answer` says that no part before this one holds an answer.
     pub fn new(kind: Kind, opens_answer: bool, setup: &Setup) -> Self {
+        Self::with(None, kind, opens_answer, setup)
+    }
+
+    /// The part that a response begins with. From a server with no reasoning parser, it holds the reasoning too.
+    pub fn first(kind: Kind, setup: &Setup) -> Self {
+        let own_settings = (kind == Kind::Text && setup.leaves_reasoning_end).then(|| {
+            let mut settings = Box::new(setup.settings_for(kind).clone());
+            settings.context.may_begin_as_reasoning = true;
+            settings
+        });
+        Self::with(own_settings, kind, true, setup)
+    }
+
+    fn with(
+        own_settings: Option<Box<Settings>>,
+        kind: Kind,
+        opens_answer: bool,
+        setup: &Setup,
+    ) -> Self {
+        let settings = own_settings.as_deref().unwrap_or(setup.settings_for(kind));
         let opens_answer = opens_answer && kind == Kind::Text;
         let splitter = (opens_answer && setup.moves_thinking).then(Splitter::default);
         let earlier = setup.streamed.clone().filter(|_| opens_answer);
@@ -56,7 +79,8 @@ impl TextPart {
             next_try: 0,
         });
         Self {
-            block: Block::new(kind, setup.settings_for(kind)),
+            block: Block::new(kind, settings),
+            own_settings,
             opens_answer,
             has_extras: splitter.is_some() || joint.is_some(),
             splitter,
@@ -95,6 +119,12 @@ impl TextPart {
                         arrived: [self.block.raw(), &held, delta].concat(),
                         news: Vec::new(),
                     }));
+                    // The reasoning had an opener after all. `block` has read only white space.
+                    if self.own_settings.take().is_some() {
+                        let mut block = Block::new(Kind::Text, setup.settings_for(Kind::Text));
+                        block.push(self.block.raw(), &mut Vec::new());
+                        self.block = block;
+                    }
                 }
                 self.feed(&pieces)
             }
@@ -177,10 +207,17 @@ impl TextPart {
             .as_ref()
             .map_or(self.block.raw(), |it| &it.arrived);
         if let Some(stored) = stored.filter(|&stored| stored != arrived) {
-            return Self::settle_whole(self.block.kind(), stored, self.opens_answer, setup, reach);
+            let part = Self::with(
+                self.own_settings,
+                self.block.kind(),
+                self.opens_answer,
+                setup,
+            );
+            return part.settle_whole(stored, setup, reach);
         }
         let settle = |block: Block, mut released: Vec<u16>| {
-            let settings = setup.settings_for(block.kind());
+            let own_settings = self.own_settings.as_deref();
+            let settings = own_settings.unwrap_or(setup.settings_for(block.kind()));
             let mut settled = block.settle(settings, reach);
             released.append(&mut settled.rest);
             Settled {
@@ -199,17 +236,10 @@ impl TextPart {
     }
 
     /// None of `text` is shown: the reader takes it from what is kept.
-    fn settle_whole(
-        kind: Kind,
-        text: &[u16],
-        opens_answer: bool,
-        setup: &Setup,
-        reach: Reach,
-    ) -> SettledText {
-        let mut part = Self::new(kind, opens_answer, setup);
-        part.joint = None;
-        part.push(text, &mut Vec::new(), setup);
-        let mut settled = part.settle(None, setup, reach);
+    fn settle_whole(mut self, text: &[u16], setup: &Setup, reach: Reach) -> SettledText {
+        self.joint = None;
+        self.push(text, &mut Vec::new(), setup);
+        let mut settled = self.settle(None, setup, reach);
         settled.block.rest.clear();
         if let Some(thought) = &mut settled.thought {
             thought.rest.clear();

@@ -15,6 +15,10 @@ pub struct Context {
     pub tools: Arc<[String]>,
     #[serde(skip)]
     pub discussed: Discussed,
+    /// The block may begin as reasoning whose opener was in the prompt, and its reader splits it at the closer. So the
+    /// first `</think>` stays, unless nothing at all comes before it.
+    #[serde(skip)]
+    pub may_begin_as_reasoning: bool,
 }
 
 /// The markup that the user, a tool result or the block itself has brought up.

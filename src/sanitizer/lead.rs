@@ -18,6 +18,8 @@ pub struct Before {
     pub line_start: bool,
     /// A `<think>` is open, so its closer is text.
     pub thinking: bool,
+    /// The text so far may be reasoning with no opener, so a `</think>` is text.
+    pub reasoning: bool,
     /// The last thing was a parameter's or an invoke's closer, so unmarked closers belong to it.
     pub closing: bool,
 }
@@ -105,6 +107,7 @@ impl Lead {
     fn reach(&self, tag: Tag, before: Before) -> Scanned {
         let at = self.at;
         let may_be_markup = match tag.role {
+            Role::Think if before.reasoning && tag.len == "</think>".len() => false,
             Role::Think => tag.closes && !before.thinking,
             _ if tag.form.is_certain() => true,
             Role::Other => false,

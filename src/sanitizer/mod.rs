@@ -101,7 +101,7 @@ impl Sanitizer {
 
     pub fn new(context: &Context) -> Self {
         Self {
-            scanner: Scanner::new(context.discussed),
+            scanner: Scanner::new(context),
             tools: Arc::clone(&context.tools),
             ..Self::default()
         }

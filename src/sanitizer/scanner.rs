@@ -4,7 +4,7 @@
 //! into that it has read.
 
 use super::candidate::ordinary_len;
-use super::context::Discussed;
+use super::context::{Context, Discussed};
 use super::element::{self, Element};
 use super::hearing::{Stance, Wording};
 use super::lead::{Before, Lead, Scanned, Start};
@@ -31,15 +31,18 @@ pub struct Scanner {
     element: Option<Box<Element>>,
     /// How many `<think>` are open.
     thinks: usize,
+    /// The next `</think>` may end reasoning that has no opener.
+    may_be_reasoning: bool,
     /// The last markup ended with a parameter's or an invoke's closer.
     closing: bool,
     pub findings: Findings,
 }
 
 impl Scanner {
-    pub fn new(discussed: Discussed) -> Self {
+    pub fn new(context: &Context) -> Self {
         Self {
-            discussed,
+            discussed: context.discussed,
+            may_be_reasoning: context.may_begin_as_reasoning,
             ..Self::default()
         }
     }
@@ -50,6 +53,7 @@ impl Scanner {
             markdown: self.markdown,
             wording: self.wording,
             thinks: self.thinks,
+            may_be_reasoning: self.may_be_reasoning,
             closing: self.closing,
             ..Self::default()
         }
@@ -91,11 +95,17 @@ impl Scanner {
                 tag.len
             }
             Scanned::Think(tag) => {
-                if !tag.closes && !self.markdown.at_line_start() {
+                let is_mention = match self.wording.stance(&self.markdown) {
+                    Stance::Line => false,
+                    _ if !tag.closes => true,
+                    stance => self.thinks == 0 && stance != Stance::Sentence,
+                };
+                if is_mention {
                     self.discussed.note_tag(&tag);
                 }
+                self.may_be_reasoning &= !tag.closes;
                 self.thinks = if tag.closes {
-                    self.thinks - 1
+                    self.thinks.saturating_sub(1)
                 } else {
                     self.thinks + 1
                 };
@@ -152,6 +162,7 @@ impl Scanner {
         Before {
             line_start: self.markdown.at_line_start(),
             thinking: self.thinks > 0,
+            reasoning: self.may_be_reasoning && self.wording.has_begun(),
             // An unmarked closer that comes first in a fence is code, whatever was removed above it.
             closing: self.closing
                 && self.markdown.after_markup()

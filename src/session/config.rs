@@ -8,6 +8,8 @@ use crate::options::{OptionError, Settings, checked_config};
 pub struct Config {
     pub settings: Settings,
     pub policy: Policy,
+    /// It is an adapter's, so the reader is a client that may split reasoning off by itself.
+    pub is_adapter: bool,
 }
 
 /// The options that decide what follows a response. `docs/configuration.md` describes each.
@@ -63,6 +65,7 @@ impl Config {
         let policy =
             Policy::deserialize(&config).expect("checked options have the types of `Policy`");
         let mut settings = Settings::from_checked(config);
+        let is_adapter = guard.is_some();
         if let Some(guard) = guard {
             let watch = settings.watch;
             settings = Settings {
@@ -70,7 +73,11 @@ impl Config {
                 ..Settings::from_guard_options(guard)?
             };
         }
-        Ok(Self { settings, policy })
+        Ok(Self {
+            settings,
+            policy,
+            is_adapter,
+        })
     }
 }
 

@@ -99,6 +99,7 @@ impl Session {
                 && dsml.sanitize
                 && dsml.thinking_tags
                 && !self.asks_for_thinking,
+            leaves_reasoning_end: config.is_adapter,
             refused: since_user.refused.clone(),
             streamed: since_user
                 .interrupted

@@ -88,6 +88,11 @@ impl Wording {
         }
     }
 
+    /// Whether anything was shown, even blank space.
+    pub fn has_begun(&self) -> bool {
+        self.recent[MEMORY - 1] != 0
+    }
+
     /// Whether nothing but blank space was shown.
     pub fn is_empty(&self) -> bool {
         self.first == 0

@@ -1,6 +1,6 @@
 //! Text that must come out as it went in.
 
-use super::{CALL, assert_kept};
+use super::{CALL, Context, assert_kept, verify_in};
 
 fn prefixed(prefix: &str) -> String {
     format!("{prefix}{}", CALL.replace('\n', &format!("\n{prefix}")))
@@ -60,4 +60,25 @@ fn look_alikes() {
         "ends with <|",
         "ends with ｜",
     ]);
+}
+
+#[test]
+fn the_end_of_reasoning_that_the_reader_splits_off() {
+    let context = Context {
+        may_begin_as_reasoning: true,
+        ..Context::default()
+    };
+    for case in [
+        "So it is 12.</think>答案是 12。",
+        "\n\n</think>\n\nYes.",
+        "It writes `</think>` here.\n</think>\nYes.",
+        "Split on </think> so.\nFirst.\n</think>\nSecond.",
+        "Hm.</think>Yes.⟦</think>⟧No.",
+        "<think>Hm.</think>Yes.⟦</think>⟧No.",
+        "Hm.⟦</thinking>⟧Yes.",
+        "⟦</think>⟧Yes.",
+        &format!("Hm.</think>Searching.\n⟦{CALL}⟧"),
+    ] {
+        verify_in(&context, case);
+    }
 }
