@@ -2,7 +2,8 @@
 //!
 //! The scans compare whole blocks without branching, which the compiler turns into baseline vector code.
 
-pub const NEWLINE: u16 = b'\n' as u16;
+pub use crate::units::NEWLINE;
+
 pub const SPACE: u16 = b' ' as u16;
 pub const LESS: u16 = b'<' as u16;
 pub const LEFT_BRACKET: u16 = b'[' as u16;
@@ -19,6 +20,7 @@ pub fn ascii(unit: u16) -> u8 {
     unit.min(0xFF) as u8
 }
 
+/// Only the white space that separates tags. [`crate::units::is_space`] takes in all of Unicode's.
 pub fn is_space(unit: u16) -> bool {
     matches!(ascii(unit), b' ' | b'\t' | b'\r' | b'\n')
 }
@@ -37,6 +39,7 @@ pub fn equals(text: &[u16], word: &str) -> bool {
     text.iter().copied().eq(word.bytes().map(u16::from))
 }
 
+/// Takes off what [`is_space`] accepts.
 pub fn trim(text: &[u16]) -> &[u16] {
     let start = text.iter().take_while(|&&unit| is_space(unit)).count();
     let end = text.iter().rposition(|&unit| !is_space(unit));

@@ -1,8 +1,9 @@
 //! How the text goes on after some markup: as the same sentence, or as a new one.
 
-use super::words::{LITERAL_CLOSERS, OPENINGS, PARTICLES, is_one_of};
+use super::words::{LITERAL_CLOSERS, OPENINGS, PARTICLES};
 use crate::sanitizer::cursor::Cursor;
 use crate::sanitizer::units::{NEWLINE, ascii, is_space};
+use crate::units::is_one_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum After {

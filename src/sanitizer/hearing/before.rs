@@ -1,10 +1,12 @@
 //! What the shown text says about a tag that comes next: where in a sentence it stands, and how it is introduced.
 
-use super::intro::{Intro, Sentence, ends_in_sample, is_search_hit};
-use super::words::{ends_sentence, ends_with_word, expects_noun, is_one_of};
+use super::intro::{Intro, ends_in_sample, is_search_hit};
+use super::sentence::Sentence;
+use super::words::{ends_sentence, ends_with_word, expects_noun};
 use crate::fence::is_blank;
 use crate::sanitizer::markdown::Markdown;
 use crate::sanitizer::units::{BACKSLASH, NEWLINE, ascii, len_before, len_through_last};
+use crate::units::is_one_of;
 
 /// How many of the last units are remembered: enough for most sentences.
 const MEMORY: usize = 128;

@@ -1,12 +1,11 @@
-//! Reads the last sentence before some markup: does it present what follows, or announce an action?
-//!
-//! `The format is:` and `Let me check the format:` share their noun, so no single word decides. A sentence presents an
-//! example if it has one of the shapes in [`Sentence::presents`] and is not about the model's own next step.
+//! How the text before some markup leads up to it.
 
-use super::phrases::{self, begins_with, ends_with, holds};
+use super::phrases;
 use super::prose::split_paragraph;
-use super::words::{LITERAL_OPENERS, ends_with_any, holds_any, is_one_of};
-use crate::sanitizer::units::{NEWLINE, ascii, len_through_last, trim};
+use super::sentence::Sentence;
+use super::words::{LITERAL_OPENERS, ends_with_any, holds_any};
+use crate::sanitizer::units::{ascii, trim};
+use crate::units::is_one_of;
 
 /// How far before its colon a word of [`phrases::DISPLAY`] counts.
 const DISPLAY_REACH: usize = 32;
@@ -23,14 +22,6 @@ pub enum Intro {
     Display,
     /// `For example:`, the start of a string literal, or a line of dots that stands for a part left out.
     Example,
-}
-
-/// The last sentence of a line, in lower case and without emphasis, brackets or closing punctuation.
-pub struct Sentence {
-    text: String,
-    has_colon: bool,
-    /// It has no closing punctuation, like a heading.
-    is_title: bool,
 }
 
 impl Intro {
@@ -63,144 +54,6 @@ fn is_omission(line: &[u16]) -> bool {
     matches!(String::from_utf16_lossy(line).trim(), "..." | "…" | "……")
 }
 
-impl Sentence {
-    pub fn last_of(text: &[u16]) -> Self {
-        let mut line = String::from_utf16_lossy(&text[len_through_last(text, NEWLINE)..]);
-        line.make_ascii_lowercase();
-        let line = line.trim().replace('’', "'");
-        let line = line.replace(['*', '#', '👇'], "");
-        let body = line.trim_end_matches([':', '：', '.', '。', ' ']);
-        let stops = [". ", "! ", "? ", "。", "！", "？"];
-        let start = stops.iter().filter_map(|stop| {
-            let mut found = body.rmatch_indices(stop);
-            let (at, _) = found.find(|&(at, _)| !body[..at].ends_with("e.g"))?;
-            Some(at + stop.len())
-        });
-        let mut text = &body[start.max().unwrap_or(0)..];
-        if text.ends_with([')', '）']) {
-            text = &text[..text.rfind(['(', '（']).unwrap_or(text.len())];
-        }
-        Self {
-            text: text.trim().to_owned(),
-            has_colon: line.ends_with([':', '：']),
-            is_title: body.len() == line.len(),
-        }
-    }
-
-    /// Whether it says what the model is about to do.
-    pub fn announces(&self) -> bool {
-        let text = self.text.as_str();
-        let mut after_i = text.split('我').skip(1);
-        // `了` puts it in the past.
-        let is_hinted = !text.contains('了')
-            && (holds(text, phrases::HINTS)
-                || after_i.any(|rest| begins_with(rest, phrases::ACTIONS)));
-        (holds(text, phrases::INTENTS) || is_hinted || self.begins_with_action())
-            && !self.presents()
-    }
-
-    /// Whether it is a remark on markup, as `The reply is cut off here` is.
-    pub fn is_remark(&self) -> bool {
-        (holds(&self.text, phrases::REMARKS) || holds(&self.text, phrases::RECEIVED))
-            && !self.announces()
-    }
-
-    /// Whether a tag joined to its last word may well be its object, as in `然后过滤</think>`.
-    pub fn is_on_topic(&self) -> bool {
-        (holds(&self.text, phrases::TOPICS) || holds(&self.text, phrases::REMARKS))
-            && !holds(&self.text, phrases::INTENTS)
-    }
-
-    fn offers_example(&self) -> bool {
-        holds(&self.text, phrases::OFFERS) && holds(&self.text, phrases::EXAMPLES)
-    }
-
-    /// `Fix the test`, `Fixing the test`, `先修测试`.
-    fn begins_with_action(&self) -> bool {
-        // `读取文件时，` says when, and announces nothing.
-        if holds(&self.text, &["时，", "时候，"]) {
-            return false;
-        }
-        let first = self.text.split([' ', ',']).next().unwrap_or_default();
-        let is_gerund = first.ends_with("ing") && !begins_with(first, phrases::NOT_GERUNDS);
-        // In `Reading a file looks like this`, the gerund is the subject.
-        let is_subject = holds(
-            &self.text,
-            &["looks", "is done", "is written", "your paste"],
-        );
-        (is_gerund && !is_subject)
-            || begins_with(&self.text, phrases::LEADS)
-            || begins_with(&self.text, phrases::ACTIONS)
-    }
-
-    /// Whether it presents what follows as an example, a format or a quotation.
-    fn presents(&self) -> bool {
-        let text = self.text.as_str();
-        if self.offers_example() {
-            return true;
-        }
-        // In `写入配置，格式如下`, the format is that of the file. In `写入文件的格式如下`, it is that of the call.
-        let acts = self.begins_with_action() && (text.is_ascii() || text.contains('，'));
-        if acts || holds(text, phrases::INTENTS) || holds(text, phrases::REVISED) {
-            return false;
-        }
-        let names_example = holds(text, phrases::EXAMPLES);
-        let names_markup = names_example || holds(text, phrases::MARKUP);
-        // `The script should look like this` comes before the call that writes it.
-        let is_about_work = holds(text, phrases::WORK)
-            && !(names_markup || holds(text, phrases::SHAPES))
-            && (begins_with(text, &["the"]) || !text.is_ascii());
-        // These point forwards even without a colon.
-        let points_ahead = (ends_with(text, phrases::LIKENESSES) && !is_about_work)
-            || (names_markup && ends_with(text, phrases::AS_FOLLOWS))
-            || (names_example && holds(text, phrases::HERE_IS))
-            || text == "e.g";
-        let leads_to_colon = || {
-            begins_with(text, phrases::FOR_EXAMPLE)
-                || ends_with(text, phrases::FOR_EXAMPLE)
-                || ends_with(text, phrases::PRODUCES)
-                || holds(text, phrases::QUOTED)
-                || (begins_with(text, phrases::SUPPOSE) && holds(text, phrases::SHAPES))
-                || (ends_with(text, &["format", "syntax"]) && holds(text, &["this", "uses", "its"]))
-                || (names_markup
-                    && (ends_with(text, phrases::LINKS) || holds(text, phrases::HERE_IS)))
-        };
-        points_ahead
-            || (self.has_colon && leads_to_colon())
-            || ((self.has_colon || self.is_title) && self.is_label())
-    }
-
-    /// `The output was`, `调用如下`: it may present something, or the model's own call.
-    fn may_present(&self) -> bool {
-        let text = self.text.as_str();
-        let points = ends_with(text, phrases::LINKS)
-            || ends_with(text, phrases::AS_FOLLOWS)
-            || holds(text, &["this", "这个", "这段"]);
-        points && holds(text, phrases::SHAPES) && !self.announces()
-    }
-
-    /// `Example 2`, `A minimal example`, `V4 的格式`: the name of what follows, with no verb.
-    fn is_label(&self) -> bool {
-        let is_number = |it: char| it.is_ascii_digit() || " 一二三四五".contains(it);
-        let text = self.text.trim_end_matches(is_number);
-        if holds(text, phrases::HINTS) || holds(text, phrases::ACTIONS) || self.begins_with_action()
-        {
-            return false;
-        }
-        if !text.is_ascii() {
-            return ends_with(text, phrases::LABELS) || phrases::EXAMPLES.contains(&text);
-        }
-        let words = text.split(' ').count();
-        // `The example:` and `And the format:` name something that exists, and is about to be read.
-        let is_indefinite = words <= 2 || begins_with(text, &["a", "an", "another"]);
-        let is_noun_phrase = words <= 5 && !holds(text, &["the", "is", "has", "and"]);
-        is_noun_phrase
-            && !holds(text, phrases::WORK)
-            && (begins_with(text, &["example", "sample"])
-                || (is_indefinite && ends_with(text, phrases::LABELS)))
-    }
-}
-
 /// Whether `text` ends inside a sample of a model's output: a few lines after a colon that presents them.
 pub fn ends_in_sample(text: &[u16]) -> bool {
     let mut colons = (0..text.len())
@@ -210,8 +63,7 @@ pub fn ends_in_sample(text: &[u16]) -> bool {
         let (intro, sample) = (Sentence::last_of(&text[..=at]), trim(&text[at + 1..]));
         // A list of examples belongs to the answer itself.
         let is_list = matches!(sample.first().copied().map(ascii), Some(b'-' | b'*' | b'1'));
-        let is_labelled = phrases::SAMPLE_LABELS.contains(&intro.text.as_str());
-        !is_list && split_paragraph(sample).is_none() && (is_labelled || intro.presents())
+        !is_list && split_paragraph(sample).is_none() && (intro.labels_sample() || intro.presents())
     })
 }
 

@@ -1,7 +1,8 @@
 //! Decides whether markup outside code has leaked or is only talked about.
 //!
 //! A second scanner reads ahead as if the markup were a leak, up to the first text that it would show. That gives the
-//! markup's `Outline`. `before` and `after` describe the text on either side, and `rules` weighs the three.
+//! markup's `Outline`. `setting` describes the text before it and `after` the text that follows, and `rules` weighs the
+//! three. If they find a leak, the next sentence may still show that the markup was its topic (`sequel`).
 //!
 //! The scanner is fed in pieces that end at a line break or at a multiple of [`STRIDE`], and a hearing is cut short only
 //! there, so the split of the deltas cannot change a ruling. A ruling covers all that the scanner took for markup, so no
@@ -9,11 +10,14 @@
 
 mod after;
 mod before;
+mod cut;
 mod intro;
 mod phrases;
 mod prose;
 mod rules;
+mod sentence;
 mod sequel;
+mod setting;
 mod tools;
 mod words;
 
@@ -21,8 +25,9 @@ pub use after::After;
 pub use before::{Stance, Wording};
 pub use sequel::MAX_SEQUEL;
 
-use rules::{Case, Setting};
+use rules::Case;
 use sequel::Sequel;
+use setting::Setting;
 use tools::{body_names_tool, is_tool};
 
 use super::MAX_DOUBT;
@@ -73,27 +78,7 @@ pub struct Hearing {
 
 impl Hearing {
     pub fn new(scanner: &Scanner, start: &Start) -> Self {
-        let (markdown, wording) = (&scanner.markdown, &scanner.wording);
-        let stance = wording.stance(markdown);
-        let sentence = wording.last_sentence();
-        let setting = Setting {
-            stance,
-            intro: wording.intro(&sentence),
-            announced: sentence.announces(),
-            after_remark: sentence.is_remark(),
-            on_topic: stance == Stance::Glued
-                && (sentence.is_on_topic()
-                    || (start.tag.role == Role::Think && wording.is_in_item())),
-            in_sample: !start.tag.is_of_call() && wording.is_in_sample(),
-            unfinished: wording.is_unfinished(),
-            after_example: wording.has_example,
-            discussed: scanner.discussed,
-            quoted: wording.is_quoting(),
-            indented: stance == Stance::Line && markdown.is_indented(),
-            after_mention: wording.mentioned,
-            starts_block: wording.is_empty(),
-            ends_thinking: start.tag.role == Role::Think,
-        };
+        let setting = Setting::new(scanner, &start.tag);
         let mut scanner = scanner.fork();
         scanner.enter(start.clone());
         Self {

@@ -3,11 +3,12 @@
 //! An answer that quotes a cut-off call goes on after it, and all of that looks like the call's last value.
 
 use super::phrases::{REMARKS, occur_in};
-use super::words::{ends_sentence, ends_with_any, is_one_of};
+use super::words::{ends_sentence, ends_with_any};
 use crate::sanitizer::outline::Expected;
 use crate::sanitizer::units::{
     BACKSLASH, NEWLINE, SPACE, ascii, is_space, len_before, len_through_last, trim,
 };
+use crate::units::is_one_of;
 
 /// How much of a value's end is searched for a remark.
 const REMARK_REACH: usize = 256;
@@ -54,7 +55,11 @@ pub fn is_gloss(value: &[u16]) -> bool {
 
 /// Whether `value` goes on in a later line although its first line left a path or a JSON string unfinished.
 pub fn breaks_line(value: &[u16], expected: Expected) -> bool {
-    later_line(value).is_some() && (expected == Expected::Line || ends_in_string(first_line(value)))
+    match expected {
+        Expected::Line => later_line(value).is_some(),
+        Expected::Json => later_line(value).is_some() && ends_in_string(first_line(value)),
+        Expected::Text => false,
+    }
 }
 
 /// Whether the end of `value`, past its first line, is a remark on markup.
@@ -137,9 +142,4 @@ fn has_ending(text: &[u16]) -> bool {
 fn ends_in_string(json: &[u16]) -> bool {
     let is_mark = |at: &usize| ascii(json[*at]) == b'"' && !json[..*at].ends_with(&[BACKSLASH]);
     (0..json.len()).filter(is_mark).count() % 2 == 1
-}
-
-/// Whether `text` has opened a fence and not closed it.
-pub fn ends_in_fence(text: &[u16]) -> bool {
-    crate::fence::open_at_end(text).is_some()
 }

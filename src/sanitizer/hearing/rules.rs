@@ -6,48 +6,13 @@
 use super::after::After;
 use super::before::Stance;
 use super::intro::Intro;
-use super::prose::{
-    breaks_line, ends_as_answer, ends_in_fence, ends_in_remark, is_finished, is_gloss, is_prose,
-    is_sentence, later_line, may_be_prose, split_paragraph,
-};
-use super::sequel::{Sequel, Subject};
+use super::setting::Setting;
 use super::words::{begins_with_blank, is_placeholder};
-use crate::sanitizer::context::Discussed;
 use crate::sanitizer::outline::{Content, Expected, Outline};
 use crate::sanitizer::units::ascii;
 
-/// So many tags of a call in a row are debris even at the end of an unfinished sentence.
+/// Debris is tags with no call in them. So many in a row are a leak even at the end of an unfinished sentence.
 const DEBRIS: usize = 3;
-
-/// What is known before the markup's first tag.
-#[derive(Clone, Copy)]
-pub struct Setting {
-    pub stance: Stance,
-    pub intro: Intro,
-    /// The sentence before it says what the model is about to do.
-    pub announced: bool,
-    /// The sentence before it is a remark on markup.
-    pub after_remark: bool,
-    /// It is joined to a sentence that has words for handling tags.
-    pub on_topic: bool,
-    /// It is a token in a sample of a model's output.
-    pub in_sample: bool,
-    /// The text before it stops at an English word.
-    pub unfinished: bool,
-    /// An earlier call in the block was kept as an example.
-    pub after_example: bool,
-    pub discussed: Discussed,
-    /// In a quotation, a string literal or a table's row.
-    pub quoted: bool,
-    /// It starts a line that is indented, as in a list item or a doc comment.
-    pub indented: bool,
-    /// Its line holds a mention already.
-    pub after_mention: bool,
-    /// No text came before it.
-    pub starts_block: bool,
-    /// Its first tag is a `</think>`, which an answer follows at once.
-    pub ends_thinking: bool,
-}
 
 /// Some markup in its setting.
 pub struct Case<'a> {
@@ -67,7 +32,7 @@ impl Case<'_> {
         match self.outline.content {
             _ if self.is_template() || self.is_in_talk() => false,
             Content::Open { expected, .. } if !self.value.is_empty() => {
-                self.is_cut_call(expected, after)
+                !self.is_quoted_cut(expected, after)
             }
             Content::Closed | Content::Whole if self.is_closed_by_answer(after) => false,
             Content::Closed | Content::Whole if ends => self.is_last_call(),
@@ -78,54 +43,9 @@ impl Case<'_> {
         }
     }
 
-    /// Whether the sentence in `rest`, the text after what looks like a leak, is worth waiting for.
-    pub fn may_be_spoken_of(&self, after: After, rest: &[u16]) -> bool {
-        match after {
-            _ if self.outline.damaged => false,
-            After::Break => !self.setting.announced || self.may_be_mid_sentence(),
-            // English puts a space after a sentence's subject.
-            After::Fresh | After::Spaced => {
-                self.is_lone() && !matches!(ascii(rest[0]), b'!'..=b'~')
-            }
-            _ => false,
-        }
-    }
-
-    /// Whether that sentence is about the markup.
-    pub fn is_spoken_of(&self, after: After, sequel: &Sequel) -> bool {
-        if after == After::Break {
-            let on_call = self.outline.content != Content::None;
-            return (self.may_be_mid_sentence() && sequel.is_lower_case)
-                || (!self.setting.announced && sequel.is_remark(on_call));
-        }
-        match sequel.subject(self.setting.ends_thinking) {
-            Subject::Markup => true,
-            Subject::ProbablyOwn => self.is_discussed(),
-            Subject::Own => false,
-        }
-    }
-
-    /// Whether it is a tag, or several in one line, with no call in them.
-    fn is_lone(&self) -> bool {
-        self.outline.content == Content::None && !self.outline.multiline
-    }
-
-    /// Whether it may have been given a line of its own in the middle of a sentence.
-    fn may_be_mid_sentence(&self) -> bool {
-        self.is_lone() && self.setting.unfinished
-    }
-
     /// Whether a call is so plainly a leak that the rest of it need not be waited for.
     pub fn is_plain_call(&self) -> bool {
-        let may_be_answer = match self.outline.content {
-            Content::Open { expected, .. } if self.outline.multiline => {
-                may_be_prose(self.value, expected)
-                    || (self.is_introduced() && later_line(self.value).is_some())
-            }
-            Content::Open { .. } => split_paragraph(self.value).is_some(),
-            _ => false,
-        };
-        self.is_laid_out() && !self.is_presented() && !self.is_template() && !may_be_answer
+        self.is_laid_out() && !self.is_presented() && !self.is_template() && !self.may_hold_answer()
     }
 
     /// Whether the tags stand as a model writes a call: on lines of their own, or several of them after a sentence.
@@ -149,7 +69,7 @@ impl Case<'_> {
         multiline || (is_enough && !self.setting.quoted)
     }
 
-    fn is_discussed(&self) -> bool {
+    pub fn is_discussed(&self) -> bool {
         self.setting.discussed.covers(self.outline.call_tags > 0)
     }
 
@@ -165,7 +85,7 @@ impl Case<'_> {
     }
 
     /// Whether the text before it says so plainly that even a call at the end of the block stays.
-    fn is_example(&self) -> bool {
+    pub fn is_example(&self) -> bool {
         let Setting {
             intro,
             announced,
@@ -178,31 +98,6 @@ impl Case<'_> {
             // The second of two examples often has no more than `Or:` before it.
             Intro::Colon => !announced && after_example,
             Intro::None | Intro::Fence => false,
-        }
-    }
-
-    /// Whether a colon or the like leads to it, in a sentence that announces no action.
-    fn is_introduced(&self) -> bool {
-        self.setting.intro >= Intro::Colon && !self.setting.announced
-    }
-
-    /// Whether text that announces no action comes before it.
-    fn follows_statement(&self) -> bool {
-        !self.setting.starts_block && !self.setting.announced
-    }
-
-    /// Whether a quoted call stopped inside a value, and the closers belong to the answer that explains it.
-    fn is_closed_by_answer(&self, after: After) -> bool {
-        let Some((value, expected)) = self.last_value else {
-            return false;
-        };
-        if split_paragraph(value).is_none() {
-            return false;
-        }
-        match (after, self.outline.content) {
-            (After::Fence, _) => ends_in_fence(value),
-            (After::End | After::Unknown, _) | (_, Content::Whole) => false,
-            _ => expected == Expected::Line || (self.follows_statement() && ends_in_remark(value)),
         }
     }
 
@@ -261,65 +156,6 @@ impl Case<'_> {
             (After::Break, Stance::Glued) => is_whole || multiline,
             _ => multiline,
         }
-    }
-
-    /// A call that stops inside a value.
-    fn is_cut_call(&self, expected: Expected, after: After) -> bool {
-        let (
-            Setting {
-                stance,
-                intro,
-                quoted,
-                after_remark,
-                ..
-            },
-            value,
-        ) = (*self.setting, self.value);
-        let has_paragraphs = split_paragraph(value).is_some();
-        let reads_as_answer = match after {
-            _ if self.is_example() => true,
-            _ if !self.is_laid_out() => {
-                stance == Stance::Inside
-                    || quoted
-                    || has_paragraphs
-                    || is_sentence(value)
-                    || (self.outline.call_tags == 1 && (self.setting.unfinished || is_gloss(value)))
-            }
-            // At the cap the text ends by chance, so its last sentence says nothing.
-            After::Unknown if expected == Expected::Text => false,
-            _ if self.is_introduced()
-                && (after_remark || self.is_discussed())
-                && later_line(value).is_some() =>
-            {
-                true
-            }
-            _ if is_prose(value, expected) => true,
-            _ if ends_as_answer(value) && (self.follows_statement() || ends_in_remark(value)) => {
-                true
-            }
-            // A list or a fence ends a document as often as an answer, so it takes one more sign.
-            _ if self.follows_statement()
-                && has_paragraphs
-                && is_finished(value)
-                && (after_remark || self.is_discussed() || ends_in_remark(value)) =>
-            {
-                true
-            }
-            // A path has one line, and so has a string in JSON.
-            _ if expected != Expected::Text
-                && self.is_introduced()
-                && breaks_line(value, expected) =>
-            {
-                true
-            }
-            // After a word such as `shows`, one sign of prose is enough.
-            _ if intro == Intro::Display && has_paragraphs => {
-                may_be_prose(value, expected) || is_finished(value)
-            }
-            // Tags that share a line may be part of a sentence.
-            _ => !self.outline.multiline && expected == Expected::Text && is_sentence(value),
-        };
-        !reads_as_answer
     }
 
     /// Tags with no call in them, which end the block.

@@ -3,9 +3,13 @@
 //! Chinese has neither capitals nor spaces, so `</think>把两部分隔开。` and `</think>端口是 80。` begin alike. Verbs are
 //! too many to list. What can be listed is what shows that a sentence has a subject of its own.
 
+use super::after::After;
 use super::phrases::{self, begins_with, holds};
-use super::words::{OPENINGS, is_one_of};
-use crate::sanitizer::units::{LESS, NEWLINE, len_before};
+use super::rules::Case;
+use super::words::OPENINGS;
+use crate::sanitizer::outline::Content;
+use crate::sanitizer::units::{LESS, NEWLINE, ascii, len_before};
+use crate::units::is_one_of;
 
 /// How much of the sentence is waited for.
 pub const MAX_SEQUEL: usize = 64;
@@ -14,9 +18,10 @@ const MAX_TERSE: usize = 16;
 const STOPS: &str = ".!?。！？";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Subject {
+enum Subject {
     /// The tag, or nothing shows another.
     Markup,
+    /// Something else, unless the tag is being discussed.
     ProbablyOwn,
     Own,
 }
@@ -26,7 +31,7 @@ pub struct Sequel {
     text: String,
     has_stop: bool,
     /// It began with a small letter.
-    pub is_lower_case: bool,
+    is_lower_case: bool,
 }
 
 impl Sequel {
@@ -48,7 +53,7 @@ impl Sequel {
     }
 
     /// Whether it points back at the markup on the lines above it.
-    pub fn is_remark(&self, on_call: bool) -> bool {
+    fn is_remark(&self, on_call: bool) -> bool {
         let text = self.text.as_str();
         holds(text, phrases::REMARKS)
             && !holds(text, phrases::INTENTS)
@@ -56,7 +61,7 @@ impl Sequel {
     }
 
     /// What it is about, if it begins on the line of a tag. `ends_thinking` says that the tag is a `</think>`.
-    pub fn subject(&self, ends_thinking: bool) -> Subject {
+    fn subject(&self, ends_thinking: bool) -> Subject {
         let text = self.text.as_str();
         let has_predicate =
             holds(text, phrases::PREDICATES) && !begins_with(text, phrases::PREDICATES);
@@ -75,6 +80,45 @@ impl Sequel {
         } else {
             Subject::Markup
         }
+    }
+}
+
+impl Case<'_> {
+    /// Whether the sentence in `rest`, the text after what looks like a leak, is worth waiting for.
+    pub fn may_be_spoken_of(&self, after: After, rest: &[u16]) -> bool {
+        match after {
+            _ if self.outline.damaged => false,
+            After::Break => !self.setting.announced || self.may_be_mid_sentence(),
+            // English puts a space after a sentence's subject.
+            After::Fresh | After::Spaced => {
+                self.is_lone() && !matches!(ascii(rest[0]), b'!'..=b'~')
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether that sentence is about the markup.
+    pub fn is_spoken_of(&self, after: After, sequel: &Sequel) -> bool {
+        if after == After::Break {
+            let on_call = self.outline.content != Content::None;
+            return (self.may_be_mid_sentence() && sequel.is_lower_case)
+                || (!self.setting.announced && sequel.is_remark(on_call));
+        }
+        match sequel.subject(self.setting.ends_thinking) {
+            Subject::Markup => true,
+            Subject::ProbablyOwn => self.is_discussed(),
+            Subject::Own => false,
+        }
+    }
+
+    /// Whether it is a tag, or several in one line, with no call in them.
+    fn is_lone(&self) -> bool {
+        self.outline.content == Content::None && !self.outline.multiline
+    }
+
+    /// Whether it may have been given a line of its own in the middle of a sentence.
+    fn may_be_mid_sentence(&self) -> bool {
+        self.is_lone() && self.setting.unfinished
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::sanitizer::cursor::Cursor;
 use crate::sanitizer::units::ascii;
+use crate::units::is_one_of;
 
 /// What ends a line of code before literal text: the start of a string, or a statement of a template.
 pub const LITERAL_OPENERS: &[&str] = &["\"\"\"", "'''", "<pre>", "<code>", "%}", " }}"];
@@ -27,10 +28,6 @@ const PLACEHOLDERS: [&str; 7] = ["toolname", "functionname", "xxx", "工具名",
 
 /// Full stops and question marks that end no sentence: abbreviations, omissions and lazy quantifiers.
 const FALSE_STOPS: [&str; 7] = ["e.g.", "i.e.", "vs.", " ...", ">...", "*?", "+?"];
-
-pub fn is_one_of(unit: u16, signs: &str) -> bool {
-    signs.chars().any(|sign| sign as u32 == u32::from(unit))
-}
 
 /// Whether `text` ends with one of `words`, which are in lower case and within the Basic Multilingual Plane.
 pub fn ends_with_any(text: &[u16], words: &[&str]) -> bool {

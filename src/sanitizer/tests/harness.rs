@@ -19,7 +19,7 @@ pub const PIECES: &[&str] = &[
     "<tool_call>", "</tool_call>", "<function=run>", "</function>", "<parameter=path>", "<arg_key>", "</arg_value>",
     "<|tool_calls_section_begin|>", "<|tool_call_argument_begin|>", "<|open|>", "<|close|>", "<|sep|>", "call tool=\"run\"",
     "argument", "<minimax:tool_call>", "[TOOL_CALL]", "[/TOOL_CALL]", "{\"name\": \"run\"", "run",
-    "Done.", "好。", ":", "For example:", "是", "“",
+    "Done.", "好。", ":", "For example:", "是", "“", "Let me look:", "...", "过滤", "标签", "12:",
     "<", "</", ">", "/", "｜", "|", "‖", "DSML", "DS", "｜DSML｜", "&lt;", "&gt;", "&", "▁",
     "invoke", "parameter", "calls", "function", "think", " name=", " string=", "\"", "true",
     "\n", "\n", "\n", "\n\n", "\r\n", " ", "    ", "\t", "\u{FEFF}",
