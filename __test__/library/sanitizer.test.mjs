@@ -95,6 +95,8 @@ test('an answer about markup comes out as it went in', () => {
   for (const text of [
     'answer = text.split("</think>")[-1]',
     '把 <｜end▁of▁sentence｜> 设为停止词，用户轮次以<｜User｜>开头。',
+    '<｜User｜>放在每条用户消息前面。',
+    `格式如下：\n\n${call('你好')}`,
     `The reply stops here:\n\n${cutOff}\n\n## Remedy\n\nRaise the token limit.`,
   ]) {
     for (const size of [1, 5, Infinity]) {

@@ -103,7 +103,7 @@ impl Wording {
     /// Whether the line is a table's row or a search hit, or has an open quotation or string literal.
     pub fn is_quoting(&self) -> bool {
         !self.broken
-            && (self.quote != 0 || ascii(self.first) == b'|' || is_search_hit(self.last_line()))
+            && (self.quote != 0 || self.line_begins_with(b'|') || is_search_hit(self.last_line()))
     }
 
     pub fn stance(&self, markdown: &Markdown) -> Stance {
@@ -135,13 +135,13 @@ impl Wording {
     }
 
     pub fn intro(&self, sentence: &Sentence) -> Intro {
-        let is_heading = ascii(self.first) == b'#';
+        let is_heading = self.line_begins_with(b'#');
         Intro::of(self.last_line(), sentence, is_heading, self.broken)
     }
 
-    /// Whether the last line that is not blank begins with a dash, as an item of a list does.
-    pub fn is_in_item(&self) -> bool {
-        ascii(self.first) == b'-'
+    /// Whether the last line that is not blank begins with `sign`.
+    pub fn line_begins_with(&self, sign: u8) -> bool {
+        ascii(self.first) == sign
     }
 
     pub fn is_in_sample(&self) -> bool {

@@ -6,7 +6,7 @@
 pub const INTENTS: &[&str] = &[
     "let me", "let's", "let us", "i'll", "i will", "i'm", "i am", "i need", "i should", "i can", "i must", "i want",
     "we'll", "we will", "we need", "we should", "we can", "need to", "time to",
-    "让我", "我来", "我先", "我再", "我去", "我要", "我将", "我会", "我把", "我需要", "我这就", "我们来", "我们先", "帮你",
+    "让我", "我来", "我先", "我再", "我去", "我要", "我将", "我会", "我把", "我需要", "我这就", "我按", "我们来", "我们先", "帮你",
     "接下来", "下一步", "马上", "正在", "重新",
 ];
 /// Weaker signs of one, which an explanation has too.
@@ -45,7 +45,7 @@ pub const EXAMPLES: &[&str] = &[
 #[rustfmt::skip]
 pub const MARKUP: &[&str] = &[
     "tag", "tags", "tokens", "raw", "leaked", "the model", "the server", "the template", "your log", "written", "serialized",
-    "dsml", "markup", "correct form",
+    "dsml", "markup", "grammar", "correct form",
     "标签", "标记", "原始", "原文", "泄漏", "泄露", "模型", "你的日志", "它的结构",
 ];
 /// Words that present what follows a colon with no help from others.
@@ -62,7 +62,7 @@ pub const SHAPES: &[&str] = &[
 pub const LABELS: &[&str] = &[
     "example", "examples", "format", "syntax", "expected output", "raw output", "model output", "closing tag", "opening tag",
     "示例", "例子", "样例", "范例", "示范", "写法", "的格式", "调用格式", "输出格式", "标准格式", "正确格式", "完整格式", "基本格式",
-    "的语法", "基本语法", "原始输出", "原始内容", "模型输出", "预期输出", "结束标签", "开始标签",
+    "参考格式", "的语法", "基本语法", "原始输出", "原始内容", "模型输出", "预期输出", "结束标签", "开始标签",
 ];
 /// What a sample of a model's text is labelled with.
 #[rustfmt::skip]
@@ -75,7 +75,7 @@ pub const SAMPLE_LABELS: &[&str] = &["input", "before", "raw", "actual", "expect
 pub const OFFERS: &[&str] = &["show you", "give you", "illustrate", "explain", "举", "给你", "解释", "下面这个"];
 #[rustfmt::skip]
 pub const FOR_EXAMPLE: &[&str] = &[
-    "for example", "for instance", "e.g", "such as", "例如", "比如", "比如说", "譬如", "举例", "形如", "为例",
+    "for example", "for instance", "e.g", "such as", "to illustrate", "例如", "比如", "比如说", "譬如", "举例", "形如", "为例",
 ];
 pub const SUPPOSE: &[&str] = &["suppose", "consider", "imagine", "假设"];
 #[rustfmt::skip]
@@ -96,11 +96,11 @@ pub const LINKS: &[&str] = &[
     "is", "are", "was", "were", "be", "as", "with", "this", "shows", "says", "contains", "received",
     "是", "为", "有", "成", "这样", "这样的", "这段", "这一段", "显示",
 ];
-/// Verbs whose subject is not the speaker.
+/// Predicates whose subject is not the speaker.
 #[rustfmt::skip]
 pub const PRODUCES: &[&str] = &[
     "writes", "emits", "sends", "wrote", "emitted", "would write", "would emit", "would send", "shows this",
-    "会输出", "会生成", "会写成", "会返回", "会这样写", "输出了", "返回了",
+    "会输出", "会生成", "会写成", "会返回", "会这样写", "应该写成", "是这样的", "输出了", "返回了",
 ];
 /// Words that suggest an example anywhere shortly before a colon, even as a part of a longer word.
 #[rustfmt::skip]
@@ -131,7 +131,7 @@ pub const RECEIVED: &[&str] = &["received", "last message", "last reply", "came 
 pub const TOPICS: &[&str] = &[
     "token", "tokens", "id", "marks", "marker", "separator", "delimiter", "reasoning", "regex",
     "标记", "词元", "思考", "思维链", "解析", "正则", "提示词", "模板", "分隔", "结束", "过滤", "残留", "匹配", "去掉", "漏",
-    "正文", "模型", "字符串", "跳过", "拼接", "推理", "序列", "流式", "回复里",
+    "正文", "模型", "字符串", "跳过", "屏蔽", "拼接", "推理", "序列", "流式", "回复里",
 ];
 pub const POINTERS: &[&str] = &["this", "that", "it", "these", "这", "它", "上面"];
 
@@ -142,7 +142,7 @@ pub const POINTERS: &[&str] = &["this", "that", "it", "these", "这", "它", "�
 pub const OWN_STARTS: &[&str] = &[
     "你", "您", "他", "她", "咱", "这", "那", "该", "此", "本", "第", "另", "每", "各", "所有", "以下", "以上", "下面",
     "好", "嗯", "对的", "对，", "可以，", "不，", "不是的", "当然", "抱歉", "谢谢", "感谢", "没问题", "没有问题", "请",
-    "让我", "首先", "接下来", "现在", "所以", "因此", "总之", "综上", "关于", "对于",
+    "让我", "首先", "接下来", "现在", "所以", "因此", "总之", "综上", "关于", "对于", "明白", "收到", "了解", "搞定", "完成",
 ];
 /// Adverbs and auxiliaries, which do.
 #[rustfmt::skip]

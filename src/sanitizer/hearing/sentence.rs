@@ -143,7 +143,10 @@ impl Sentence {
             return false;
         }
         if !text.is_ascii() {
-            return ends_with(text, phrases::LABELS) || phrases::EXAMPLES.contains(&text);
+            // `示例一：单个参数` has its label first.
+            let first = text.split('：').next().unwrap_or(text);
+            return ends_with(text, phrases::LABELS)
+                || phrases::EXAMPLES.contains(&first.trim_end_matches(is_number));
         }
         let words = text.split(' ').count();
         // `The example:` and `And the format:` name something that exists, and is about to be read.

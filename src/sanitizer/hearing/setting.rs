@@ -15,7 +15,7 @@ pub struct Setting {
     pub announced: bool,
     /// The sentence before it is a remark on markup.
     pub after_remark: bool,
-    /// It is joined to a sentence that has words for handling tags.
+    /// It is joined to a sentence about handling tags, or stands in a heading, a comment or an item of a list.
     pub on_topic: bool,
     /// It is a token in a sample of a model's output.
     pub in_sample: bool,
@@ -42,13 +42,20 @@ impl Setting {
         let (markdown, wording) = (&scanner.markdown, &scanner.wording);
         let (stance, sentence) = (wording.stance(markdown), wording.last_sentence());
         let (announced, ends_thinking) = (sentence.announces(), tag.role == Role::Think);
+        let on_topic = match stance {
+            Stance::Line => false,
+            _ if tag.is_of_call() && wording.line_begins_with(b'#') => true,
+            Stance::Glued => {
+                sentence.is_on_topic() || (ends_thinking && wording.line_begins_with(b'-'))
+            }
+            _ => false,
+        };
         Self {
             stance,
             intro: wording.intro(&sentence),
             announced,
             after_remark: !announced && sentence.is_remark(),
-            on_topic: stance == Stance::Glued
-                && (sentence.is_on_topic() || (ends_thinking && wording.is_in_item())),
+            on_topic,
             in_sample: !tag.is_of_call() && wording.is_in_sample(),
             unfinished: wording.is_unfinished(),
             after_example: wording.has_example,

@@ -15,7 +15,8 @@ fn a_call_that_ends_the_block_stays_if_it_is_presented() {
         "格式如下：", "语法如下。", "示例：", "示例二：", "比如搜索一个词：", "以读取文件为例：", "下面是一个完整的例子：",
         "我给你举个例子：", "一次调用长这样：", "正确的写法是：", "模型的原始输出是：", "搜索时，模型会输出：", "## 调用示例",
         "**V4 的格式：**", "V4 使用如下格式：", "写入文件的格式如下：", "现在的格式是：", "我来解释一下，格式如下：",
-        "官方文档给的例子：", "用 DSML 表示：", "示例", "Reading a file looks like this:", "Suppose the model outputs:",
+        "官方文档给的例子：", "用 DSML 表示：", "**示例一：单个参数**", "典型的调用是这样的：",
+        "示例", "Reading a file looks like this:", "Suppose the model outputs:",
     ];
     assert_kept(&intros.map(|intro| format!("{intro}\n\n{CALL}")));
 }
@@ -32,6 +33,7 @@ fn the_same_words_in_an_announcement_present_nothing() {
         "我来读取文件：", "先看一下示例：", "运行示例：", "检查输出格式：", "给文档加个示例：", "再试一个例子：", "格式有问题：",
         "写入配置，格式如下：", "接下来创建示例文件，内容如下：", "内容如下：", "修改后的代码长这样：", "那就这样改：",
         "示例跑不通。", "## 第二步：更新示例", "调用如下：", "调用以下工具获取天气：", "转换为 JSON 格式：", "日志里应该有：",
+        "原来是这样。", "我按以下格式创建文件：", "## 示例：先读取文件",
         "So the tool call is:", "Use the following call:", "Here is the commit message:", "Searching for DSML:", "The DSML lexer comes first:",
     ];
     for intro in intros {

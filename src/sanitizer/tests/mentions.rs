@@ -110,12 +110,14 @@ fn a_tag_that_is_joined_to_its_sentence_or_set_apart_in_it() {
     assert_kept(&[
         "</think>-terminated text is dropped.",
         "</think>'s place decides it.",
+        "# Pattern: a name, then its values...</§invoke>",
         "- 处理</think>\n- 写文档",
         "写成 <§invoke name=\"a\">一些内容</§invoke>",
         "<§parameter name=\"k\">包住一个参数的值",
     ]);
     verify(&format!("祝你顺利⟦{EOS}⟧"));
     verify("It drops </think> too⟦</§parameter>⟧\n⟦</§invoke>⟧\n⟦</§tool_calls>⟧");
+    verify("## Results⟦</§parameter>⟧\n⟦</§invoke>⟧");
     verify("我来过滤结果⟦</§parameter>⟧");
     verify("再过滤结果⟦</§parameter>⟧\n⟦</§invoke>⟧");
     verify("So it is the cache\n⟦</think>⟧\nClear it.");
