@@ -134,7 +134,7 @@ for (const version of [0, 4]) {
   })
 
   test(`v${version}: markup stays once the conversation has brought it up, which another leak does not`, (t) => {
-    const text = `A call looks like this.\n${LEAK}\nThe server turns that into JSON.`
+    const text = `That is one call.\n${LEAK}\nThe server turns that into JSON.`
     for (const [before, stays] of [
       [{ text: ANSWER }, false],
       [{ text: ANSWER, user: 'What does DSML look like?' }, true],
