@@ -1,15 +1,13 @@
 //! What the shown text says about a tag that comes next: where in a sentence it stands, and how it is introduced.
 
 use super::intro::{Intro, ends_in_sample, is_search_hit};
+use super::memory::Memory;
 use super::sentence::Sentence;
 use super::words::{ends_sentence, ends_with_word, expects_noun};
 use crate::fence::is_blank;
 use crate::sanitizer::markdown::Markdown;
 use crate::sanitizer::units::{BACKSLASH, NEWLINE, ascii, len_before, len_through_last};
 use crate::units::is_one_of;
-
-/// How many of the last units are remembered: enough for most sentences.
-const MEMORY: usize = 128;
 
 /// Where a tag stands in its line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,15 +25,13 @@ pub enum Stance {
 }
 
 /// The end of the shown text.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Wording {
-    /// The last units. It starts out as zeros, like `tail`.
-    recent: [u16; MEMORY],
-    /// The last units up to the last one that is not blank.
-    tail: [u16; MEMORY],
-    /// The first unit that is not blank in the line of `tail`, or 0 while all was blank.
+    /// Its mark stands after the last unit that is not blank.
+    memory: Memory,
+    /// The first unit that is not blank in the last line that has one, or 0 while all was blank.
     first: u16,
-    /// A line break came after `tail`.
+    /// A line break came after that line.
     broken: bool,
     /// The quotation mark that this line still waits for, or 0.
     quote: u16,
@@ -43,20 +39,6 @@ pub struct Wording {
     pub mentioned: bool,
     /// A call in this block was kept as an example.
     pub has_example: bool,
-}
-
-impl Default for Wording {
-    fn default() -> Self {
-        Self {
-            recent: [0; MEMORY],
-            tail: [0; MEMORY],
-            first: 0,
-            broken: false,
-            quote: 0,
-            mentioned: false,
-            has_example: false,
-        }
-    }
 }
 
 impl Wording {
@@ -69,7 +51,7 @@ impl Wording {
         if !solid.is_empty() {
             let (above, line) = solid.split_at(len_through_last(solid, NEWLINE));
             if !above.is_empty() {
-                self.remember(above);
+                self.memory.push(above);
                 self.break_line();
             }
             if self.broken || self.first == 0 {
@@ -81,10 +63,11 @@ impl Wording {
                     .max(1);
             }
             self.follow_quotes(line);
-            self.remember(line);
-            (self.tail, self.broken) = (self.recent, false);
+            self.memory.push(line);
+            self.memory.mark();
+            self.broken = false;
         }
-        self.remember(blank);
+        self.memory.push(blank);
         if blank.contains(&NEWLINE) {
             self.break_line();
         }
@@ -92,7 +75,7 @@ impl Wording {
 
     /// Whether anything was shown, even blank space.
     pub fn has_begun(&self) -> bool {
-        self.recent[MEMORY - 1] != 0
+        self.memory.recent().last() != Some(&0)
     }
 
     /// Whether nothing but blank space was shown.
@@ -107,12 +90,13 @@ impl Wording {
     }
 
     pub fn stance(&self, markdown: &Markdown) -> Stance {
-        let (&last, rest) = self.tail.split_last().expect("the memory is not empty");
+        let tail = self.memory.tail();
+        let (&last, rest) = tail.split_last().expect("the memory is not empty");
         if markdown.at_line_start() {
             Stance::Line
         } else if markdown.after_list_marker() {
             Stance::Inside
-        } else if ends_sentence(&self.tail) {
+        } else if ends_sentence(tail) {
             Stance::Sentence
         } else if is_one_of(last, ":：") {
             if expects_noun(rest) {
@@ -120,10 +104,7 @@ impl Wording {
             } else {
                 Stance::Colon
             }
-        } else if self.recent == self.tail
-            && ends_with_word(&self.tail)
-            && !expects_noun(&self.tail)
-        {
+        } else if self.memory.is_at_mark() && ends_with_word(tail) && !expects_noun(tail) {
             Stance::Glued
         } else {
             Stance::Inside
@@ -145,30 +126,29 @@ impl Wording {
     }
 
     pub fn is_in_sample(&self) -> bool {
-        ends_in_sample(&self.tail[len_through_last(&self.tail, 0)..])
+        ends_in_sample(self.shown_tail())
     }
 
     /// Whether the last line that is not blank stops at a word, in the middle of a sentence perhaps.
     pub fn is_unfinished(&self) -> bool {
-        ascii(self.tail[MEMORY - 1]).is_ascii_alphabetic()
+        let last = self.memory.tail().last();
+        last.is_some_and(|&unit| ascii(unit).is_ascii_alphabetic())
     }
 
     /// What is remembered of the last line that is not blank.
     fn last_line(&self) -> &[u16] {
-        &self.tail[len_through_last(&self.tail, NEWLINE).max(len_through_last(&self.tail, 0))..]
+        let tail = self.shown_tail();
+        &tail[len_through_last(tail, NEWLINE)..]
+    }
+
+    /// The tail without the zeros that stand for nothing yet.
+    fn shown_tail(&self) -> &[u16] {
+        let tail = self.memory.tail();
+        &tail[len_through_last(tail, 0)..]
     }
 
     fn break_line(&mut self) {
         (self.broken, self.quote, self.mentioned) = (true, 0, false);
-    }
-
-    fn remember(&mut self, text: &[u16]) {
-        if let Some(&last) = text.last_chunk() {
-            self.recent = last;
-        } else if !text.is_empty() {
-            self.recent.copy_within(text.len().., 0);
-            self.recent[MEMORY - text.len()..].copy_from_slice(text);
-        }
     }
 
     /// `line` has no line break, and has not been remembered yet.
@@ -182,7 +162,7 @@ impl Wording {
             let mut earlier = line[..at]
                 .iter()
                 .rev()
-                .chain(self.recent.iter().rev())
+                .chain(self.memory.recent().iter().rev())
                 .map(|&unit| ascii(unit));
             let [previous, second] = [(); 2].map(|()| earlier.next().unwrap_or(0));
             let is_prefix =

@@ -12,6 +12,7 @@ mod after;
 mod before;
 mod cut;
 mod intro;
+mod memory;
 mod phrases;
 mod prose;
 mod rules;
