@@ -13,6 +13,8 @@ const DELTA_SIZES = [1, 4, 64]
 const BLOCK_KB = [2, 32, 2048]
 /** Short blocks are timed in a batch of this many units, so that the processor cannot learn one by heart. */
 const BATCH_UNITS = 128 << 10
+/** About how much of a corpus is timed in each language. In much less, one long record would set the result. */
+const SAMPLE_UNITS = 2 << 20
 /** @type {Record<number, number>} How many times as fast as the peer the guard is to be, by the size of a delta. */
 const TARGETS = { 4: 30, 64: 25 }
 
@@ -74,7 +76,7 @@ function corpusBatches(corpus) {
   const records = readRecords(corpus).filter(({ label, text }) => label === 'healthy' && text.length >= 2048)
   return ['en', 'zh'].map((language) => {
     const texts = records.filter(({ lang }) => lang === language).map(({ text }) => text)
-    const step = Math.ceil(texts.join('').length / (4 * BATCH_UNITS))
+    const step = Math.ceil(texts.join('').length / SAMPLE_UNITS)
     return { name: `${language}, corpus`, isTarget: true, blocks: texts.filter((_, index) => index % step === 0) }
   })
 }

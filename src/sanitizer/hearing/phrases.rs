@@ -9,6 +9,15 @@ pub const INTENTS: &[&str] = &[
     "让我", "我来", "我先", "我再", "我去", "我要", "我将", "我会", "我把", "我需要", "我这就", "我按", "我们来", "我们先", "帮你",
     "接下来", "下一步", "马上", "正在", "重新",
 ];
+/// With a word for a call, these begin a second try at one that failed.
+pub const APOLOGIES: &[&str] = &[
+    "sorry",
+    "apologies",
+    "my mistake",
+    "抱歉",
+    "对不起",
+    "不好意思",
+];
 /// Weaker signs of one, which an explanation has too.
 pub const HINTS: &[&str] = &["now", "next", "again", "现在", "一下", "看看"];
 /// What a clause begins with before the verb of an action.
@@ -143,6 +152,7 @@ pub const OWN_STARTS: &[&str] = &[
     "你", "您", "他", "她", "咱", "这", "那", "该", "此", "本", "第", "另", "每", "各", "所有", "以下", "以上", "下面",
     "好", "嗯", "对的", "对，", "可以，", "不，", "不是的", "当然", "抱歉", "谢谢", "感谢", "没问题", "没有问题", "请",
     "让我", "首先", "接下来", "现在", "所以", "因此", "总之", "综上", "关于", "对于", "明白", "收到", "了解", "搞定", "完成",
+    "先", "找到", "没有找到", "没有发现", "需要先", "不行",
 ];
 /// Adverbs and auxiliaries, which do.
 #[rustfmt::skip]

@@ -46,7 +46,10 @@ impl Sentence {
         let is_hinted = !text.contains('了')
             && (holds(text, phrases::HINTS)
                 || after_i.any(|rest| begins_with(rest, phrases::ACTIONS)));
-        (holds(text, phrases::INTENTS) || is_hinted || self.begins_with_action())
+        (holds(text, phrases::INTENTS)
+            || is_hinted
+            || self.begins_with_action()
+            || self.is_second_try())
             && !self.presents()
     }
 
@@ -61,6 +64,13 @@ impl Sentence {
             && !holds(&self.text, phrases::INTENTS)
     }
 
+    /// `Sorry, the call had the wrong format, and should be this`.
+    fn is_second_try(&self) -> bool {
+        holds(&self.text, phrases::APOLOGIES)
+            && holds(&self.text, &["call", "调用"])
+            && !holds(&self.text, &["example", "示例", "例子"])
+    }
+
     fn offers_example(&self) -> bool {
         holds(&self.text, phrases::OFFERS) && holds(&self.text, phrases::EXAMPLES)
     }
@@ -73,11 +83,11 @@ impl Sentence {
         }
         let first = self.text.split([' ', ',']).next().unwrap_or_default();
         let is_gerund = first.ends_with("ing") && !begins_with(first, phrases::NOT_GERUNDS);
-        // In `Reading a file looks like this`, the gerund is the subject.
+        // In `Reading a file looks like this`, the gerund is the subject. In `Checking what it looks like`, it is not.
         let is_subject = holds(
             &self.text,
             &["looks", "is done", "is written", "your paste"],
-        );
+        ) && !holds(&self.text, &["what", "how"]);
         (is_gerund && !is_subject)
             || begins_with(&self.text, phrases::LEADS)
             || begins_with(&self.text, phrases::ACTIONS)
@@ -91,7 +101,11 @@ impl Sentence {
         }
         // In `写入配置，格式如下`, the format is that of the file. In `写入文件的格式如下`, it is that of the call.
         let acts = self.begins_with_action() && (text.is_ascii() || text.contains('，'));
-        if acts || holds(text, phrases::INTENTS) || holds(text, phrases::REVISED) {
+        if acts
+            || self.is_second_try()
+            || holds(text, phrases::INTENTS)
+            || holds(text, phrases::REVISED)
+        {
             return false;
         }
         let names_example = holds(text, phrases::EXAMPLES);

@@ -12,6 +12,7 @@ fn a_call_that_ends_the_block_stays_if_it_is_presented() {
         "V4 uses the following syntax:", "Sure. A minimal example:", "**Example 2** (one value):", "### Example",
         "The raw output would be:", "Expected output:", "To search, the model writes:", "Your log contains this:",
         "Let me show you an example:", "For example, a call that searches every file in the working directory:",
+        "抱歉，上面的示例写错了，调用的格式如下：", "Sorry, the format is:", "Reading a file looks like this:",
         "格式如下：", "语法如下。", "示例：", "示例二：", "比如搜索一个词：", "以读取文件为例：", "下面是一个完整的例子：",
         "我给你举个例子：", "一次调用长这样：", "正确的写法是：", "模型的原始输出是：", "搜索时，模型会输出：", "## 调用示例",
         "**V4 的格式：**", "V4 使用如下格式：", "写入文件的格式如下：", "现在的格式是：", "我来解释一下，格式如下：",
@@ -25,6 +26,8 @@ fn a_call_that_ends_the_block_stays_if_it_is_presented() {
 fn the_same_words_in_an_announcement_present_nothing() {
     #[rustfmt::skip]
     let intros = [
+        "抱歉，刚才的调用格式有误，正确的调用如下：", "Sorry, the call had the wrong format, it should be:",
+        "Checking what the output looks like:",
         "Let me read the file:", "Let me check the format:", "Let me see what it looks like:", "Now the example:",
         "I'll write one that looks like this:", "Let me try another, for example:", "Running the example:",
         "Update the example:", "And the format:", "Here's the fix:", "Here's the updated example:",

@@ -27,6 +27,7 @@ fn a_tag_may_be_the_subject_of_a_chinese_sentence() {
 fn a_sentence_with_a_subject_of_its_own_follows_a_leak() {
     #[rustfmt::skip]
     let sentences = [
+        "先运行测试。", "找到了。", "没有发现问题。", "需要先安装依赖。",
         "你好！", "收到。", "好的，我来处理。", "端口是 80。", "第二段开始。", "文件已经保存。", "可以，用 sed 就行。", "构建失败排查",
         "角膜和晶状体共同构成一个光学系统，把光线聚到视网膜上。", "The parser is ready.",
     ];
