@@ -19,6 +19,9 @@ function fill(length, next) {
 /** @type {(length: number, seed: number) => string} */
 const phrase = (length, seed) => healthyText('en', length, seed).replace(/[`\n|]/g, ' ')
 
+/** @param {number} count */
+const ideograph = (count) => String.fromCharCode(0x4e00 + (count ** 2 % 9973))
+
 /** @type {Record<string, (length: number) => string>} */
 const SHAPES = {
   English: (length) => healthyText('en', length),
@@ -36,11 +39,12 @@ const SHAPES = {
   'tags among words': (length) => fill(length, (count) => `${count} </｜DSML｜invoke> `),
   'tags in code spans': (length) => fill(length, (count) => `\`<think>\` ${count}\n`),
   'false openers': (length) => fill(length, (count) => `<tool_call>${count}\n`),
+  'a token after each character': (length) => fill(length, (count) => `${ideograph(count)}<｜a▁b｜>`),
   'line breaks': (length) => '\n'.repeat(length),
   'lines of one letter': (length) =>
     healthyText('en', length).replace(/\W/g, '').replace(/./g, '$&\n').slice(0, length),
-  'phrases of one character': (length) =>
-    fill(length, (count) => `${String.fromCharCode(0x4e00 + (count ** 2 % 9973))}。`),
+  'phrases of one character': (length) => fill(length, (count) => `${ideograph(count)}。`),
+  'two letters in turns, a line each': (length) => fill(length, (count) => `${'ab'[((count ** 2) >> 3) & 1]}\n`),
   'lines that differ in one word': (length) =>
     fill(length, (count) => `The state of server ${phrase(8, count)} is in order.\n`),
   'a loop that is not stopped': (length) => fill(length, () => 'Let me check that again.\n'),

@@ -30,7 +30,7 @@ pub fn is_blank(text: &[u16]) -> bool {
 }
 
 pub fn is_one_of(unit: u16, characters: &str) -> bool {
-    characters.encode_utf16().any(|it| it == unit)
+    char::from_u32(unit.into()).is_some_and(|it| characters.contains(it))
 }
 
 pub fn trim_start(text: &[u16]) -> &[u16] {

@@ -37,7 +37,7 @@ struct Line {
     print: Option<u64>,
     /// How many lines back its latest copy is, if that is in the window.
     copy_age: Option<usize>,
-    /// Which copy it is, from 1. The first ones may have left the window.
+    /// Which copy it is, from 1. The count may take in copies that have left the window.
     copy: usize,
 }
 
@@ -171,17 +171,21 @@ impl Repeater {
     }
 
     /// The age of the last line that was new, if the newest line has come often enough among the others.
-    fn interleaved(&self, needed: usize, recent: Recent) -> Option<usize> {
+    fn interleaved(&mut self, needed: usize, recent: Recent) -> Option<usize> {
         let (mut copies, mut oldest) = (1, 0);
         let needed = needed + INTERLEAVED * self.options.threshold;
         if self.lines[0].copy < needed {
             return None;
         }
         while copies < needed {
-            oldest += self.lines.get(oldest)?.copy_age?;
-            copies += 1;
+            let earlier = self.lines[oldest].copy_age.map(|age| oldest + age);
+            let Some(earlier) = earlier.filter(|&age| age < self.lines.len()) else {
+                // Counting on from here spares the next copies this search.
+                self.lines[0].copy = copies;
+                return None;
+            };
+            (oldest, copies) = (earlier, copies + 1);
         }
-        self.lines.get(oldest)?;
         let newest = &self.lines[0];
         let is_new = |line: &Line| line.copy_age.is_none();
         // Under each of many headings or names, the same line is a value.

@@ -33,7 +33,7 @@ mod tests;
 mod units;
 
 pub use context::{Context, Discussed};
-pub use hearing::{MAX_HEARD, MAX_SEQUEL, PATIENCE};
+pub use hearing::{MAX_HEARD, MAX_SEQUEL, MAX_WORDED, PATIENCE};
 pub use lexer::MAX_TAG;
 pub use report::{Call, Leak, MAX_REMOVED, Report};
 pub use search::{may_spell_call, trailing_closers};
@@ -77,6 +77,7 @@ pub struct Sanitizer {
     exposed: Option<(Place, usize)>,
     /// Markup is known not to be a mention for this many more units.
     leaked: usize,
+    hearings: usize,
     tools: Arc<[String]>,
 }
 
@@ -248,7 +249,8 @@ impl Sanitizer {
             self.scanner.enter(start);
             return Some((0, true));
         }
-        let hearing = Box::new(Hearing::new(&self.scanner, &start));
+        let hearing = Box::new(Hearing::new(&self.scanner, &start, self.hearings));
+        self.hearings += 1;
         self.hear(start, hearing, text, last)
     }
 

@@ -83,10 +83,18 @@ impl Wording {
         self.first == 0
     }
 
-    /// Whether the line is a table's row or a search hit, or has an open quotation or string literal.
+    /// Whether the line is a table's row, or has an open quotation or string literal.
     pub fn is_quoting(&self) -> bool {
-        !self.broken
-            && (self.quote != 0 || self.line_begins_with(b'|') || is_search_hit(self.last_line()))
+        !self.broken && (self.quote != 0 || self.line_begins_with(b'|'))
+    }
+
+    pub fn is_in_search_hit(&self) -> bool {
+        !self.broken && is_search_hit(self.last_line())
+    }
+
+    pub fn ends_in_colon(&self) -> bool {
+        let last = self.memory.tail().last();
+        last.is_some_and(|&unit| is_one_of(unit, ":："))
     }
 
     pub fn stance(&self, markdown: &Markdown) -> Stance {

@@ -44,6 +44,9 @@ pub const MAX_HEARD: usize = 1 << 15;
 /// After this many units, and at each doubling, markup that is plainly a leak is not heard further. A loop inside it
 /// can be found only once it is hidden.
 pub const PATIENCE: usize = 1 << 10;
+/// How many hearings of a block look into the sentences around their markup, which is dear. By then the block is
+/// either about markup, so that its tags stay anyway, or a flood of it.
+pub const MAX_WORDED: usize = 32;
 const STRIDE: usize = 128;
 /// How far a second token may be from one that begins the block.
 const NEARBY: usize = 256;
@@ -78,8 +81,9 @@ pub struct Hearing {
 }
 
 impl Hearing {
-    pub fn new(scanner: &Scanner, start: &Start) -> Self {
-        let setting = Setting::new(scanner, &start.tag);
+    /// `earlier` is how many hearings the block has had.
+    pub fn new(scanner: &Scanner, start: &Start, earlier: usize) -> Self {
+        let setting = Setting::new(scanner, &start.tag, earlier < MAX_WORDED);
         let mut scanner = scanner.fork();
         scanner.enter(start.clone());
         Self {

@@ -87,7 +87,7 @@ impl Case<'_> {
     /// Whether the sentence in `rest`, the text after what looks like a leak, is worth waiting for.
     pub fn may_be_spoken_of(&self, after: After, rest: &[u16]) -> bool {
         match after {
-            _ if self.outline.damaged => false,
+            _ if self.outline.damaged || !self.setting.reads_words => false,
             After::Break => !self.setting.announced || self.may_be_mid_sentence(),
             // English puts a space after a sentence's subject.
             After::Fresh | After::Spaced => {

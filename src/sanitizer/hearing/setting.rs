@@ -1,6 +1,6 @@
 //! What the text before some markup says about it.
 
-use super::before::Stance;
+use super::before::{Stance, Wording};
 use super::intro::Intro;
 use crate::sanitizer::context::Discussed;
 use crate::sanitizer::scanner::Scanner;
@@ -11,6 +11,8 @@ use crate::sanitizer::tag::{Role, Tag};
 pub struct Setting {
     pub stance: Stance,
     pub intro: Intro,
+    /// The sentences around it are looked into.
+    pub reads_words: bool,
     /// The sentence before it says what the model is about to do.
     pub announced: bool,
     /// The sentence before it is a remark on markup.
@@ -37,26 +39,23 @@ pub struct Setting {
 }
 
 impl Setting {
-    /// `scanner` stands just before `tag`.
-    pub fn new(scanner: &Scanner, tag: &Tag) -> Self {
+    /// `scanner` stands just before `tag`. `reads_words` says whether the sentences around it are looked into.
+    pub fn new(scanner: &Scanner, tag: &Tag, reads_words: bool) -> Self {
         let (markdown, wording) = (&scanner.markdown, &scanner.wording);
-        let (stance, sentence) = (wording.stance(markdown), wording.last_sentence());
-        let (announced, ends_thinking) = (sentence.announces(), tag.role == Role::Think);
-        let on_topic = match stance {
-            Stance::Line => false,
-            _ if tag.is_of_call() && wording.line_begins_with(b'#') => true,
-            Stance::Glued => {
-                sentence.is_on_topic() || (ends_thinking && wording.line_begins_with(b'-'))
-            }
-            _ => false,
-        };
-        Self {
+        let stance = wording.stance(markdown);
+        let mut setting = Self {
             stance,
-            intro: wording.intro(&sentence),
-            announced,
-            after_remark: !announced && sentence.is_remark(),
-            on_topic,
-            in_sample: !tag.is_of_call() && wording.is_in_sample(),
+            // With the words unread, any colon may present something.
+            intro: if wording.ends_in_colon() {
+                Intro::Display
+            } else {
+                Intro::None
+            },
+            reads_words,
+            announced: false,
+            after_remark: false,
+            on_topic: stance != Stance::Line && tag.is_of_call() && wording.line_begins_with(b'#'),
+            in_sample: false,
             unfinished: wording.is_unfinished(),
             after_example: wording.has_example,
             discussed: scanner.discussed,
@@ -64,7 +63,22 @@ impl Setting {
             indented: stance == Stance::Line && markdown.is_indented(),
             after_mention: wording.mentioned,
             starts_block: wording.is_empty(),
-            ends_thinking,
+            ends_thinking: tag.role == Role::Think,
+        };
+        if reads_words {
+            setting.read_words(wording, tag);
         }
+        setting
+    }
+
+    fn read_words(&mut self, wording: &Wording, tag: &Tag) {
+        let sentence = wording.last_sentence();
+        self.intro = wording.intro(&sentence);
+        self.announced = sentence.announces();
+        self.after_remark = !self.announced && sentence.is_remark();
+        self.on_topic |= self.stance == Stance::Glued
+            && (sentence.is_on_topic() || (self.ends_thinking && wording.line_begins_with(b'-')));
+        self.in_sample = !tag.is_of_call() && wording.is_in_sample();
+        self.quoted |= wording.is_in_search_hit();
     }
 }

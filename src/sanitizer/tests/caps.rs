@@ -1,9 +1,10 @@
 //! Each cap, from both sides.
 
 use super::harness::{Outcome, run, units};
-use super::{CALL, MARKER, call_with, verify};
+use super::{CALL, MARKER, assert_kept, call_with, verify};
 use crate::sanitizer::{
-    Leak, MAX_DOUBT, MAX_HEARD, MAX_HELD, MAX_REMOVED, MAX_SEQUEL, MAX_TAG, PATIENCE, Sanitizer,
+    Leak, MAX_DOUBT, MAX_HEARD, MAX_HELD, MAX_REMOVED, MAX_SEQUEL, MAX_TAG, MAX_WORDED, PATIENCE,
+    Sanitizer,
 };
 
 fn marked(text: &str) -> Vec<u16> {
@@ -128,4 +129,18 @@ fn the_cap_on_removed_text_splits_no_character() {
     let value = "x".repeat(MAX_REMOVED - marked(opener).len() - 1);
     let report = run(&marked(&format!("{opener}{value}🙂")), &[]).report;
     assert_eq!(report.removed.len(), MAX_REMOVED - 1);
+}
+
+#[test]
+fn past_the_hearings_that_read_words_a_doubtful_call_stays() {
+    let talk = |mentions: usize| "Then <§invoke> comes.\n".repeat(mentions);
+    let announced = "\nLet me search:\n";
+    verify(&format!("{}{announced}⟦{CALL}⟧", talk(MAX_WORDED - 1)));
+    assert_kept(&[
+        format!("{}{announced}{CALL}", talk(MAX_WORDED)),
+        format!("{}\nFor example:\n{CALL}", talk(MAX_WORDED)),
+    ]);
+    // Leaks do not make markup the subject, so there the call still goes.
+    let leaks = "Done.⟦</think>⟧Next.\n".repeat(MAX_WORDED);
+    verify(&format!("{leaks}{announced}⟦{CALL}⟧"));
 }
