@@ -8,14 +8,17 @@ import { noteTarget } from './targets.mjs'
 import { healthyText } from './texts.mjs'
 import { median, printTable } from './timing.mjs'
 
-const PAIRS = 7
+/** Single runs differ by a tenth, so it takes many to see a few percent. */
+const PAIRS = 21
 const STEPS = 200
 const LINES_A_STEP = 20
 const ANSWER = 'Done.'
+const START_UP = 'one word'
 
 const BOOK = healthyText('en', 1 << 20)
 /** @type {Record<string, (request: unknown, number: number) => unknown>} */
 const SCRIPTS = {
+  [START_UP]: () => ANSWER,
   'a response of a million characters': () => ({ reasoning: BOOK.slice(0, 1e6), text: ANSWER, size: 4 }),
   [`${STEPS} steps`]: (_, number) => {
     const page = { file_path: 'book.txt', offset: 1 + number * LINES_A_STEP, limit: LINES_A_STEP }
@@ -24,7 +27,7 @@ const SCRIPTS = {
   },
 }
 
-/** @type {(script: (typeof SCRIPTS)[string], guard: boolean) => Promise<number>} Seconds. */
+/** @type {(script: (typeof SCRIPTS)[string], guard: boolean) => Promise<number>} Milliseconds. */
 async function cpuTime(script, guard) {
   const [home, model] = [await createHome({ route: NEW_OFFICIAL, guard }), await startModel(script)]
   try {
@@ -35,7 +38,7 @@ async function cpuTime(script, guard) {
       patch: [testPlugin('cpu', { file })],
     })
     if (stdout.trim() !== ANSWER) throw new Error(`the run did not finish: ${stderr.slice(-500)}`)
-    return Number(readFileSync(file, 'utf8')) / 1e6
+    return Number(readFileSync(file, 'utf8')) / 1e3
   } finally {
     await model.close()
     home.remove()
@@ -49,16 +52,16 @@ if (NEW_OFFICIAL.skip) {
   for (const [Run, script] of Object.entries(SCRIPTS)) {
     const pairs = []
     for (let pair = 0; pair < PAIRS; pair++) pairs.push([await cpuTime(script, false), await cpuTime(script, true)])
-    const added = pairs.map(([without, guarded]) => 100 * (guarded / without - 1))
+    const added = pairs.map(([without, guarded]) => 100 * (guarded / without - 1)).sort((a, b) => a - b)
     rows.push({
       Run,
-      'Without, s': median(pairs.map(([without]) => without)),
-      'With, s': median(pairs.map(([, guarded]) => guarded)),
+      'Without, ms': median(pairs.map(([without]) => without)),
+      'With, ms': median(pairs.map(([, guarded]) => guarded)),
       'Added, %': median(added),
-      'Least, %': Math.min(...added),
-      'Most, %': Math.max(...added),
+      'Lower quartile, %': added[PAIRS >> 2],
+      'Upper quartile, %': added[(3 * PAIRS) >> 2],
     })
-    noteTarget(`DSH 0.2.1, on ${Run}`, median(added), { atMost: 2, unit: '% more CPU' })
+    if (Run !== START_UP) noteTarget(`DSH 0.2.1, on ${Run}`, median(added), { atMost: 2, unit: '% more CPU' })
   }
   printTable(`DSH ${NEW_OFFICIAL.host.version}, processor time in ${PAIRS} pairs of runs`, rows)
 }
