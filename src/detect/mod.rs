@@ -224,7 +224,7 @@ impl Detector {
             let recent = self.history.recent(self.floor, self.read);
             let found = self.rules.end_phrase(recent, &self.layout);
             if all.units[at] == NEWLINE {
-                self.layout.end_line(all.until(self.read));
+                self.layout.end_line(self.history.recent(0, self.read));
             }
             if found.is_some() {
                 // The rules that read in batches may have been sure sooner.
