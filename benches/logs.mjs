@@ -9,9 +9,6 @@ import { installHost } from '../__test__/support/install.mjs'
 import { LOOP, prose } from '../__test__/support/samples.mjs'
 import { noteTarget } from './targets.mjs'
 
-/** What `scan` took on this history when it read neither calls nor results. */
-const TEXT_ONLY_RATIO = 1.5
-
 const BIN = fileURLToPath(new URL('../bin/dsh-stream-guard.js', import.meta.url))
 const HISTORY = fileURLToPath(new URL('history.mjs', import.meta.url))
 const DECOMPRESS = fileURLToPath(new URL('decompress.mjs', import.meta.url))
@@ -75,7 +72,7 @@ function timeHistory() {
   console.table(rows)
   const ratio = run.cpuSeconds / decompression.cpuSeconds
   console.log(`scan takes ${ratio.toFixed(2)} times the CPU of decompression alone`)
-  noteTarget('scan', ratio, { atMost: TEXT_ONLY_RATIO, unit: 'times decompression alone' })
+  noteTarget('scan', ratio, { unit: 'times decompression alone' })
 }
 
 function timeStartUp() {

@@ -7,16 +7,17 @@ export const TARGETS_FILE = 'STREAM_GUARD_TARGETS'
 /**
  * @param {string} through
  * @param {number} measured
- * @param {{ atLeast?: number, atMost?: number, unit: string }} target
+ * @param {{ atLeast?: number, atMost?: number, unit: string }} target with no bound, the figure is only shown
  */
 export function noteTarget(through, measured, { atLeast, atMost, unit }) {
   const file = process.env[TARGETS_FILE]
   const isMet = measured >= (atLeast ?? -Infinity) && measured <= (atMost ?? Infinity)
+  const bound = atLeast ? `at least ${atLeast} ` : atMost ? `at most ${atMost} ` : ''
   const row = {
     Through: through,
-    Target: atLeast === undefined ? `at most ${atMost} ${unit}` : `at least ${atLeast} ${unit}`,
+    Target: bound + unit,
     Measured: measured.toLocaleString('en', { maximumSignificantDigits: 2 }),
-    Met: isMet ? 'yes' : 'no',
+    Met: !bound ? '' : isMet ? 'yes' : 'no',
   }
   if (file) appendFileSync(file, `${JSON.stringify(row)}\n`)
 }

@@ -62,6 +62,27 @@ pub fn sample(mut text: &[u16]) -> Vec<u16> {
     start(text, text.len().min(MAX_SAMPLE_UNITS)).to_vec()
 }
 
+/// How many units at the start of `text` are not `wanted`. Write `wanted` with `|`: without a branch,
+/// whole blocks are compared at once.
+#[inline(always)]
+pub fn len_before(text: &[u16], wanted: impl Fn(u16) -> bool + Copy) -> usize {
+    let blocks = text.as_chunks::<16>().0.iter();
+    let at = 16 * blocks.take_while(|block| !any(block, wanted)).count();
+    at + text[at..].iter().take_while(|&&unit| !wanted(unit)).count()
+}
+
+/// Like `Iterator::any`, but with no early exit.
+#[inline(always)]
+pub fn any(block: &[u16; 16], wanted: impl Fn(u16) -> bool) -> bool {
+    block.iter().fold(false, |seen, &unit| seen | wanted(unit))
+}
+
+/// Equal for equal texts, and the same in every run.
+pub fn fingerprint(text: &[u16]) -> u64 {
+    const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
+    HASHER.hash_one(text)
+}
+
 /// Where `needle` first stands in `text`.
 pub fn find(text: &[u16], needle: &[u16]) -> Option<usize> {
     let finder = memchr::memmem::Finder::new(bytemuck::cast_slice::<u16, u8>(needle));

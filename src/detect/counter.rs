@@ -70,7 +70,7 @@ impl Counter {
         Self {
             evidence,
             kind,
-            numbers: VecDeque::with_capacity(MAX_PERIOD),
+            numbers: VecDeque::new(),
             count: 0,
             open: Number {
                 gap_start: start,

@@ -1,6 +1,6 @@
 //! What the rules need to know of a UTF-16 unit, from one table lookup.
 
-pub use crate::units::NEWLINE;
+pub use crate::units::{NEWLINE, fingerprint};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Class(u8);
@@ -231,12 +231,6 @@ pub fn common_ends(one: &[u16], other: &[u16]) -> usize {
 
 pub fn is_word_unit(unit: u16) -> bool {
     class(unit).0 & (LETTER | DIGIT) != 0
-}
-
-/// Equal for equal texts, and the same in every run.
-pub fn fingerprint(text: &[u16]) -> u64 {
-    const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
-    HASHER.hash_one(text)
 }
 
 /// What a stretch of text is made of.

@@ -150,7 +150,8 @@ impl Call {
 
 impl Json {
     fn of(arguments: &[u16]) -> Self {
-        let mut bytes = units::to_utf8(arguments);
+        // All characters beyond ASCII are alike to the grammar, so one byte stands for each.
+        let mut bytes = Vec::from_iter(arguments.iter().map(|&unit| unit.min(0x7f) as u8));
         let parses = |json: &[u8]| {
             json.trim_ascii_start().starts_with(b"{")
                 && serde_json::from_slice::<IgnoredAny>(json).is_ok()

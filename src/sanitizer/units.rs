@@ -1,8 +1,6 @@
-//! The few UTF-16 units that matter to the sanitizer, and the scans that skip all others.
-//!
-//! The scans compare whole blocks without branching, which the compiler turns into baseline vector code.
+//! The few UTF-16 units that matter to the sanitizer, and tests for them.
 
-pub use crate::units::NEWLINE;
+pub use crate::units::{NEWLINE, any, len_before};
 
 pub const SPACE: u16 = b' ' as u16;
 pub const LESS: u16 = b'<' as u16;
@@ -46,14 +44,6 @@ pub fn trim(text: &[u16]) -> &[u16] {
     end.map_or(&[], |end| &text[start..=end])
 }
 
-/// How many units at the start of `text` are not `wanted`. Write `wanted` with `|`, so that it does not branch.
-#[inline(always)]
-pub fn len_before(text: &[u16], wanted: impl Fn(u16) -> bool + Copy) -> usize {
-    let blocks = text.as_chunks::<16>().0.iter();
-    let at = 16 * blocks.take_while(|block| !any(block, wanted)).count();
-    at + text[at..].iter().take_while(|&&unit| !wanted(unit)).count()
-}
-
 /// The length of `text` through its last `wanted` unit, or 0 without one.
 pub fn len_through_last(text: &[u16], wanted: u16) -> usize {
     let blocks = text.as_rchunks::<16>().1.iter().rev();
@@ -65,10 +55,4 @@ pub fn len_through_last(text: &[u16], wanted: u16) -> usize {
         .iter()
         .rposition(|&unit| unit == wanted);
     found.map_or(0, |at| at + 1)
-}
-
-/// Like `Iterator::any`, but with no early exit.
-#[inline(always)]
-pub fn any(block: &[u16; 16], wanted: impl Fn(u16) -> bool) -> bool {
-    block.iter().fold(false, |seen, &unit| seen | wanted(unit))
 }

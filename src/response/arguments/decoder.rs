@@ -3,6 +3,7 @@
 //! It checks no grammar. An unknown escape stands for its letter, and a `\u` without four digits is dropped.
 
 use super::window::Window;
+use crate::units::len_before;
 
 pub const QUOTE: u16 = b'"' as u16;
 const BACKSLASH: u16 = b'\\' as u16;
@@ -55,9 +56,8 @@ impl Decoder {
         let mut rest = json;
         loop {
             if matches!(self.escape, Escape::None) {
-                let plain = rest.iter().position(|&unit| is_special(unit));
                 let text;
-                (text, rest) = rest.split_at(plain.unwrap_or(rest.len()));
+                (text, rest) = rest.split_at(len_before(rest, is_special));
                 out.append(text);
             }
             let Some(&unit) = rest.split_off_first() else {

@@ -9,7 +9,7 @@
 
 use super::window::Window;
 use super::{CYCLE_RULE, Finding, STRIDE};
-use crate::units::MAX_SAMPLE_UNITS;
+use crate::units::{MAX_SAMPLE_UNITS, fingerprint};
 
 const POOL_UNITS: usize = 40_000;
 const RUNAWAY_UNITS: usize = 150_000;
@@ -122,9 +122,7 @@ impl Novelty {
 }
 
 fn hash_of(text: &[u16]) -> u32 {
-    // Fixed seeds, so that the same text gets the same verdict in every run.
-    const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
-    HASHER.hash_one(text) as u32
+    fingerprint(text) as u32
 }
 
 fn is_stop(unit: u16) -> bool {
