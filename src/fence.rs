@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::units::NEWLINE;
+use crate::units::{NEWLINE, ascii};
 
 const RETURN: u16 = b'\r' as u16;
 const SPACE: u16 = b' ' as u16;
@@ -132,7 +132,7 @@ fn leading_run(mut line: &[u16], in_list: bool) -> Option<(Run, &[u16])> {
 
 /// The length of the `-`, `*`, `+`, `1.` or `1)` that starts `line`, if a space or a tab follows it.
 fn list_marker_len(line: &[u16]) -> Option<usize> {
-    let byte = |at: usize| line.get(at).map(|&unit| unit.min(0xff) as u8);
+    let byte = |at: usize| line.get(at).copied().map(ascii);
     let sign = match byte(0)? {
         b'-' | b'*' | b'+' => 0,
         b'0'..=b'9' => (1..)

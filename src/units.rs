@@ -1,5 +1,6 @@
 //! Small helpers for text in UTF-16 units.
 
+use std::hash::Hash;
 use std::ops::Range;
 
 pub const NEWLINE: u16 = b'\n' as u16;
@@ -17,6 +18,16 @@ pub fn to_utf8(text: &[u16]) -> Vec<u8> {
     let length = encoding_rs::mem::convert_utf16_to_utf8(text, &mut bytes);
     bytes.truncate(length);
     bytes
+}
+
+/// The unit as a byte to match on; anything outside ASCII is `0x80` or above.
+#[inline]
+pub fn ascii(unit: u16) -> u8 {
+    unit.min(0xFF) as u8
+}
+
+pub fn is_ascii_letter(unit: u16) -> bool {
+    ascii(unit).is_ascii_alphabetic()
 }
 
 /// Whether JavaScript's `trim` takes this unit off.
@@ -77,10 +88,10 @@ pub fn any(block: &[u16; 16], wanted: impl Fn(u16) -> bool) -> bool {
     block.iter().fold(false, |seen, &unit| seen | wanted(unit))
 }
 
-/// Equal for equal texts, and the same in every run.
-pub fn fingerprint(text: &[u16]) -> u64 {
+/// Equal for equal values. The seeds are fixed, so that a text gives the same findings in every run.
+pub fn fingerprint(value: impl Hash) -> u64 {
     const HASHER: ahash::RandomState = ahash::RandomState::with_seeds(1, 2, 3, 4);
-    HASHER.hash_one(text)
+    HASHER.hash_one(value)
 }
 
 /// Where `needle` first stands in `text`.

@@ -12,7 +12,7 @@ use napi::bindgen_prelude::{JsObjectValue, Object, ToNapiValue, Utf16String};
 use napi::{Env, Error, JsError, JsValue, Result, check_status, sys};
 use napi_derive::napi;
 
-use super::gathered::{self, Gathered, Stream};
+use super::gathered::{self, Stream};
 use super::slots::{self, Slot};
 use super::streams::Found;
 
@@ -64,7 +64,12 @@ unsafe fn push(
     if gathered::is_crossing() {
         let answer = gathered::take(|gathered| {
             *block = gathered.handle;
-            feed(Env::from_raw(env), gathered)
+            feed(
+                Env::from_raw(env),
+                *block,
+                gathered.text,
+                gathered.delta_start,
+            )
         });
         return answer.unwrap_or(Ok(ptr::null_mut()));
     }
@@ -89,27 +94,12 @@ unsafe fn push(
         }
     };
     slots::catch_up();
-    let (handle, delta_start) = (*block, 0);
-    feed(
-        Env::from_raw(env),
-        Gathered {
-            handle,
-            text,
-            delta_start,
-        },
-    )
+    feed(Env::from_raw(env), *block, text, 0)
 }
 
-/// Gives the text to its block, and returns the answer for the delta that ends it.
+/// Gives `text` to its block, and returns the answer for the delta, which is the text from `delta_start` on.
 #[inline(always)]
-fn feed(
-    env: Env,
-    Gathered {
-        handle,
-        text,
-        delta_start,
-    }: Gathered,
-) -> Result<sys::napi_value> {
+fn feed(env: Env, handle: u32, text: &[u16], delta_start: usize) -> Result<sys::napi_value> {
     slots::use_slot(handle, |slot, buffer| {
         let (shown, found, news) = match slot {
             Slot::Class(class) => {

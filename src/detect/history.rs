@@ -44,7 +44,7 @@ impl History {
     }
 
     #[inline]
-    pub fn slice(&self, range: Range<usize>) -> &[u16] {
+    fn slice(&self, range: Range<usize>) -> &[u16] {
         &self.units[range.start - self.start..range.end - self.start]
     }
 

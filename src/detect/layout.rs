@@ -36,12 +36,11 @@ impl Layout {
     /// The line in which `recent` ends.
     #[inline]
     fn line(&self, recent: Recent) -> &Line {
-        let has_begun = |line: &&Line| line.start <= recent.now();
-        let earlier = || self.earlier.iter().rfind(has_begun);
-        Some(&self.current)
-            .filter(has_begun)
-            .or_else(earlier)
-            .unwrap_or(&self.current)
+        if self.current.start <= recent.now() {
+            return &self.current;
+        }
+        let earlier = self.earlier.iter().rfind(|line| line.start <= recent.now());
+        earlier.unwrap_or(&self.current)
     }
 
     pub fn line_start(&self) -> usize {

@@ -176,21 +176,15 @@ pub fn has_clause(text: &[u16]) -> bool {
     let mut rest = text;
     while let Some(first) = rest.get(..CLAUSE_UNITS) {
         // Searching from the far end skips most of the text.
-        let skipped = first.iter().rposition(|unit| !is_plain(unit));
-        let run = || {
-            CLAUSE_UNITS
-                + rest[CLAUSE_UNITS..]
-                    .iter()
-                    .take_while(|it| is_plain(it))
-                    .count()
-        };
-        let length = match skipped {
+        let length = match first.iter().rposition(|unit| !is_plain(unit)) {
             Some(sign) => sign + 1,
-            None if !class(first[0]).is_space() && !class(first[CLAUSE_UNITS - 1]).is_space() => {
-                return true;
+            None => {
+                let run = rest.iter().take_while(|unit| is_plain(unit)).count();
+                if trim(&rest[..run]).len() >= CLAUSE_UNITS {
+                    return true;
+                }
+                run
             }
-            None if trim(&rest[..run()]).len() >= CLAUSE_UNITS => return true,
-            None => run(),
         };
         rest = &rest[length..];
     }

@@ -1,6 +1,6 @@
 //! The few UTF-16 units that matter to the sanitizer, and tests for them.
 
-pub use crate::units::{NEWLINE, any, len_before};
+pub use crate::units::{NEWLINE, any, ascii, len_before};
 
 pub const SPACE: u16 = b' ' as u16;
 pub const LESS: u16 = b'<' as u16;
@@ -12,11 +12,6 @@ pub const BACKTICK: u16 = b'`' as u16;
 pub const BACKSLASH: u16 = b'\\' as u16;
 /// `｜`, the bar that DeepSeek's tokens really have.
 pub const WIDE_BAR: u16 = 0xFF5C;
-
-/// The unit as a byte to match on; anything outside ASCII is `0x80` or above.
-pub fn ascii(unit: u16) -> u8 {
-    unit.min(0xFF) as u8
-}
 
 /// Only the white space that separates tags. [`crate::units::is_space`] takes in all of Unicode's.
 pub fn is_space(unit: u16) -> bool {

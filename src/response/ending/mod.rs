@@ -79,7 +79,7 @@ fn is_announcement(sentence: &Sentence) -> bool {
 
 /// In the tail of a longer answer a fence line counts only if it names a language, since a bare one may be a closer.
 fn is_in_fence(before: &[u16], is_tail: bool) -> bool {
-    let is_letter = |&unit: &u16| u8::try_from(unit).is_ok_and(|it| it.is_ascii_alphabetic());
+    let is_letter = |&unit: &u16| crate::units::is_ascii_letter(unit);
     fence::open_at_end(before)
         .is_some_and(|open| !is_tail || before[open.opener].iter().any(is_letter))
 }

@@ -3,7 +3,7 @@
 use super::words::{LITERAL_CLOSERS, OPENINGS, PARTICLES};
 use crate::sanitizer::cursor::Cursor;
 use crate::sanitizer::units::{NEWLINE, ascii, is_space};
-use crate::units::is_one_of;
+use crate::units::{is_ascii_letter, is_one_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum After {
@@ -54,7 +54,7 @@ impl After {
         match ascii(first) {
             b'`' if cursor.eat("```") => Self::Fresh,
             // `-terminated` and `'s` belong to the tag as to a word.
-            b'-' if !spaced && cursor.eat("-") && cursor.eat_if(is_letter) => Self::More,
+            b'-' if !spaced && cursor.eat("-") && cursor.eat_if(is_ascii_letter) => Self::More,
             b'\'' if !spaced && cursor.eat("'s ") => Self::More,
             b'"' | b'\'' | b'`' if !spaced => Self::Quote,
             // An answer may be JSON, but `{{` and `{name}` belong to a template.
@@ -73,8 +73,4 @@ impl After {
             _ => Self::Fresh,
         }
     }
-}
-
-fn is_letter(unit: u16) -> bool {
-    ascii(unit).is_ascii_alphabetic()
 }

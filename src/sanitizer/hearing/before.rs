@@ -7,7 +7,7 @@ use super::words::{ends_sentence, ends_with_word, expects_noun};
 use crate::fence::is_blank;
 use crate::sanitizer::markdown::Markdown;
 use crate::sanitizer::units::{BACKSLASH, NEWLINE, ascii, len_before, len_through_last};
-use crate::units::is_one_of;
+use crate::units::{is_ascii_letter, is_one_of};
 
 /// Where a tag stands in its line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,7 +140,7 @@ impl Wording {
     /// Whether the last line that is not blank stops at a word, in the middle of a sentence perhaps.
     pub fn is_unfinished(&self) -> bool {
         let last = self.memory.tail().last();
-        last.is_some_and(|&unit| ascii(unit).is_ascii_alphabetic())
+        last.is_some_and(|&unit| is_ascii_letter(unit))
     }
 
     /// What is remembered of the last line that is not blank.

@@ -56,10 +56,8 @@ fn is_omission(line: &[u16]) -> bool {
 
 /// Whether `text` ends inside a sample of a model's output: a few lines after a colon that presents them.
 pub fn ends_in_sample(text: &[u16]) -> bool {
-    let mut colons = (0..text.len())
-        .rev()
-        .filter(|&at| is_one_of(text[at], ":："));
-    colons.next().is_some_and(|at| {
+    let colon = text.iter().rposition(|&unit| is_one_of(unit, ":："));
+    colon.is_some_and(|at| {
         let (intro, sample) = (Sentence::last_of(&text[..=at]), trim(&text[at + 1..]));
         // A list of examples belongs to the answer itself.
         let is_list = matches!(sample.first().copied().map(ascii), Some(b'-' | b'*' | b'1'));

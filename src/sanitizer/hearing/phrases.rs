@@ -1,5 +1,7 @@
 //! The English and Chinese phrases that show what a sentence next to some markup is about. All are in lower case.
 
+use super::words::lower_case;
+
 // The model's own next step.
 
 #[rustfmt::skip]
@@ -9,6 +11,8 @@ pub const INTENTS: &[&str] = &[
     "让我", "我来", "我先", "我再", "我去", "我要", "我将", "我会", "我把", "我需要", "我这就", "我按", "我们来", "我们先", "帮你",
     "接下来", "下一步", "马上", "正在", "重新",
 ];
+/// Weaker signs of one, which an explanation has too.
+pub const HINTS: &[&str] = &["now", "next", "again", "现在", "一下", "看看"];
 /// With a word for a call, these begin a second try at one that failed.
 pub const APOLOGIES: &[&str] = &[
     "sorry",
@@ -18,8 +22,6 @@ pub const APOLOGIES: &[&str] = &[
     "对不起",
     "不好意思",
 ];
-/// Weaker signs of one, which an explanation has too.
-pub const HINTS: &[&str] = &["now", "next", "again", "现在", "一下", "看看"];
 /// What a clause begins with before the verb of an action.
 #[rustfmt::skip]
 pub const LEADS: &[&str] = &["first", "then", "also", "先", "再", "把", "给", "开始", "继续", "然后", "为了"];
@@ -186,9 +188,7 @@ pub fn ends_with(text: &str, phrases: &[&str]) -> bool {
 
 /// Whether one of `phrases` stands in `text`, which may be in any case.
 pub fn occur_in(text: &[u16], phrases: &[&str]) -> bool {
-    let mut text = String::from_utf16_lossy(text);
-    text.make_ascii_lowercase();
-    holds(&text, phrases)
+    holds(&lower_case(text), phrases)
 }
 
 pub fn holds(text: &str, phrases: &[&str]) -> bool {

@@ -4,6 +4,7 @@
 //! example if it has one of the shapes in [`Sentence::presents`] and is not about the model's own next step.
 
 use super::phrases::{self, begins_with, ends_with, holds};
+use super::words::lower_case;
 use crate::sanitizer::units::{NEWLINE, len_through_last};
 
 /// The last sentence of a line, in lower case and without emphasis, brackets or closing punctuation.
@@ -16,8 +17,7 @@ pub struct Sentence {
 
 impl Sentence {
     pub fn last_of(text: &[u16]) -> Self {
-        let mut line = String::from_utf16_lossy(&text[len_through_last(text, NEWLINE)..]);
-        line.make_ascii_lowercase();
+        let line = lower_case(&text[len_through_last(text, NEWLINE)..]);
         let line = line.trim().replace('’', "'");
         let line = line.replace(['*', '#', '👇'], "");
         let body = line.trim_end_matches([':', '：', '.', '。', ' ']);

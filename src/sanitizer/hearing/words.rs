@@ -29,6 +29,13 @@ const PLACEHOLDERS: [&str; 7] = ["toolname", "functionname", "xxx", "工具名",
 /// Full stops and question marks that end no sentence: abbreviations, omissions and lazy quantifiers.
 const FALSE_STOPS: [&str; 7] = ["e.g.", "i.e.", "vs.", " ...", ">...", "*?", "+?"];
 
+/// The text with its ASCII letters in lower case, as the word lists have them.
+pub fn lower_case(text: &[u16]) -> String {
+    let mut text = String::from_utf16_lossy(text);
+    text.make_ascii_lowercase();
+    text
+}
+
 /// Whether `text` ends with one of `words`, which are in lower case and within the Basic Multilingual Plane.
 pub fn ends_with_any(text: &[u16], words: &[&str]) -> bool {
     let lower = |&unit: &u16| u32::from(unit) | (u32::from(ascii(unit).is_ascii_uppercase()) << 5);
@@ -42,8 +49,7 @@ pub fn ends_with_any(text: &[u16], words: &[&str]) -> bool {
 
 /// Whether one of `words`, which are in lower case, stands anywhere in `text`.
 pub fn holds_any(text: &[u16], words: &[&str]) -> bool {
-    let mut text = String::from_utf16_lossy(text);
-    text.make_ascii_lowercase();
+    let text = lower_case(text);
     words.iter().any(|word| text.contains(word))
 }
 
@@ -87,8 +93,7 @@ pub fn expects_noun(text: &[u16]) -> bool {
 
 /// Whether a tool's name only stands for one, as `$TOOL`, `{name}` and `工具名` do.
 pub fn is_placeholder(name: &[u16]) -> bool {
-    let mut name = String::from_utf16_lossy(name).replace(['_', '-', ' '], "");
-    name.make_ascii_lowercase();
+    let name = lower_case(name).replace(['_', '-', ' '], "");
     name.starts_with(['$', '{', '.', '…']) || PLACEHOLDERS.contains(&name.as_str())
 }
 

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Call;
 use super::memory::fingerprint;
-use crate::units::trim;
+use crate::units::{len_before, trim};
 
 /// If a call has one of these arguments, its [`LABELS`] do not change what it does.
 const PROGRAMS: [&str; 4] = ["command", "cmd", "code", "script"];
@@ -123,20 +123,8 @@ fn find_outside_values(json: &[u16], sign: u8) -> Option<usize> {
 fn closing_quote(string: &[u16]) -> Option<usize> {
     let mut at = 0;
     loop {
-        // Testing a whole chunk vectorises, and skips most of a long string.
-        let has_no_quote = |chunk: &&[u16; 16]| {
-            chunk
-                .iter()
-                .fold(true, |none, &unit| none & (unit != QUOTE))
-        };
-        at += 16
-            * string[at..]
-                .as_chunks()
-                .0
-                .iter()
-                .take_while(has_no_quote)
-                .count();
-        at += string[at..].iter().position(|&unit| unit == QUOTE)?;
+        at += len_before(&string[at..], |unit| unit == QUOTE);
+        string.get(at)?;
         let escapes = string[..at]
             .iter()
             .rev()

@@ -1,17 +1,10 @@
 //! Remembers in which step each fingerprint was last seen, and forgets the oldest when it is full.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hash, Hasher};
+use std::hash::{BuildHasherDefault, Hasher};
 use std::mem;
 
-use ahash::RandomState;
-
-/// The seeds are fixed so that a log gives the same findings in every scan.
-const HASHER: RandomState = RandomState::with_seeds(1, 2, 3, 4);
-
-pub fn fingerprint(value: impl Hash) -> u64 {
-    HASHER.hash_one(value)
-}
+pub use crate::units::fingerprint;
 
 /// Holds the last `CAPACITY` fingerprints at least, and twice as many at most.
 #[derive(Default)]
