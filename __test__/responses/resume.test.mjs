@@ -207,13 +207,38 @@ test('responses: the events of three requests are those of one response', async 
       [0, 1, 2, 3],
     )
   }
-  const { id, output } = events.at(-1).response
+  const { id, last_response_id, output } = events.at(-1).response
   assert.deepEqual(
     output,
     ofType('output_item.done').map(({ item }) => item),
   )
   assert.equal(output[1].content[0].text, TRIMMED)
-  assert.equal(id, 'resp_2', 'only the last response knows the call, for `previous_response_id`')
+  assert.deepEqual([events[0].response.id, id, last_response_id], ['resp_0', 'resp_0', 'resp_2'])
+})
+
+describe('responses: `previous_response_id`', () => {
+  const { client, request } = APIS.responses
+  const streamed = (provider) => client(provider, guardFetch()).stream(request).finalResponse()
+
+  async function idSentFor(provider, previous_response_id, fields) {
+    await client(provider, guardFetch()).create({ ...request, previous_response_id, ...fields })
+    return provider.requests.at(-1).body.previous_response_id
+  }
+
+  test('the id of a resumed stream stands for its last request', async (t) => {
+    const provider = await startProvider(t, [LOOPS, ANSWER])
+    const { id, last_response_id } = await streamed(provider)
+    assert.equal(await idSentFor(provider, id), 'resp_1')
+    assert.equal(await idSentFor(provider, id, { background: true }), 'resp_1')
+    assert.equal(await idSentFor(provider, last_response_id), 'resp_1')
+  })
+
+  test('the same id stays as it is at another provider', async (t) => {
+    const [resumed, healthy] = [await startProvider(t, [LOOPS, ANSWER]), await startProvider(t, [ANSWER])]
+    await streamed(resumed)
+    const { id, last_response_id } = await streamed(healthy)
+    assert.deepEqual([await idSentFor(healthy, id), last_response_id], ['resp_0', undefined])
+  })
 })
 
 for (const { name, send } of ROUTES.filter(({ api }) => api === 'messages')) {

@@ -13,6 +13,7 @@ const { isObject } = require('./json.js')
  * What is known of a request.
  * @typedef {object} Asked
  * @property {{ role: string, text: string }[]} [messages] with `'tool'` as the role of a tool's result
+ * @property {string} [endpoint] its URL, without the query
  * @property {string[]} [tools]
  * @property {number} [choices]
  * @property {boolean} [isStructured] the answer must be JSON

@@ -39,7 +39,7 @@ function guardFetch(options = {}) {
 
   return async (input, init) => {
     const request = await readRequest(input, init)
-    if (!request) return underlying(input, init)
+    if (!request?.asked) return underlying(input, request?.init ?? init)
     const { asked } = request
     const exchange = new Exchange(setup, {
       ...asked,

@@ -1,6 +1,6 @@
 // The requests of one exchange: the caller's own, and those that ask the model again.
 const { isBlank, joined } = require('../adapters/blocks.js')
-const { requestIn } = require('./request.js')
+const { initFor, requestIn } = require('./request.js')
 
 /** @import { Attempt } from '../adapters/attempt.js' */
 /** @import { Piece } from '../adapters/blocks.js' */
@@ -11,8 +11,6 @@ const { requestIn } = require('./request.js')
 const MIN_RETRY_TEMPERATURE = 0.7
 /** How providers answer a request whose reasoning or sampling they do not accept. */
 const REJECTIONS = [400, 404, 422]
-/** These describe the caller's body, and not ours. */
-const STALE_HEADERS = ['content-length', 'idempotency-key']
 
 class Provider {
   #fetch
@@ -122,12 +120,12 @@ class Provider {
 
   /** A request of our own follows no redirect, so the credentials go only where the caller sent them. @param {unknown} body */
   #send(body) {
-    const { input, init } = this.#request
-    const headers = new Headers(init?.headers ?? requestIn(input)?.headers)
-    for (const name of STALE_HEADERS) headers.delete(name)
+    const init = initFor(body, this.#request)
+    // With the caller's key, the provider would repeat its first response.
+    init.headers.delete('idempotency-key')
     const signal = AbortSignal.any([this.#left.signal, ...(this.#signal ? [this.#signal] : [])])
     const send = this.#fetch
-    return send(input, { ...init, method: 'POST', headers, body: JSON.stringify(body), redirect: 'manual', signal })
+    return send(this.#request.input, { ...init, redirect: 'manual', signal })
   }
 
   /** Throws if the caller has aborted their request. @returns {undefined} */

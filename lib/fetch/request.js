@@ -12,6 +12,7 @@ const { isObject, parsed } = require('../adapters/json.js')
  * @property {RegExp} path
  * @property {new (exchange: Exchange, previous?: any) => any} Translation
  * @property {string} [terminator] the data of the event that follows the last one
+ * @property {(body: any, endpoint: string) => any} [withProviderIds] the same body, unless it names a resumed response
  * @property {(body: any) => Asked | undefined} readRequest nothing if the request is to pass untouched
  * @property {(body: any, pieces: Piece[], notice: string) => any} followUp the request with a reply and a notice added
  * @property {(body: any, effort: string) => any} withEffort
@@ -20,7 +21,7 @@ const { isObject, parsed } = require('../adapters/json.js')
  * @property {(body: any, choices: { attempt: Attempt, pieces: Piece[] }[], usage: unknown) => any} writeWhole
  */
 
-/** @typedef {{ input: RequestInfo, init: RequestInit | undefined, api: Api, body: any, asked: Asked }} ModelRequest */
+/** @typedef {{ input: RequestInfo, init: RequestInit | undefined, api: Api, body: any, asked?: Asked }} ModelRequest */
 /** @typedef {Parameters<typeof fetch>[0]} RequestInfo */
 
 /** @type {Api[]} */
@@ -34,12 +35,26 @@ const APIS = [require('./apis/chat.js'), require('./apis/messages.js'), require(
 async function readRequest(input, init) {
   const whole = requestIn(input)
   if ((init?.method ?? whole?.method)?.toUpperCase() !== 'POST') return undefined
-  const [path] = String(whole?.url ?? input).split(/[?#]/)
-  const api = APIS.find((it) => it.path.test(path))
+  const [endpoint] = String(whole?.url ?? input).split(/[?#]/)
+  const api = APIS.find((it) => it.path.test(endpoint))
   if (!api) return undefined
-  const body = parsed(await bodyText(init?.body, whole))
-  const asked = isObject(body) && api.readRequest(body)
-  return asked ? { input, init, api, body, asked } : undefined
+  const given = parsed(await bodyText(init?.body, whole))
+  if (!isObject(given)) return undefined
+  const body = api.withProviderIds?.(given, endpoint) ?? given
+  const asked = api.readRequest(body)
+  const sent = body === given ? init : initFor(body, { input, init })
+  return { input, init: sent, api, body, asked: asked && { ...asked, endpoint } }
+}
+
+/**
+ * What sends the caller's request with another body.
+ * @param {unknown} body
+ * @param {Pick<ModelRequest, 'input' | 'init'>} request
+ */
+function initFor(body, { input, init }) {
+  const headers = new Headers(init?.headers ?? requestIn(input)?.headers)
+  headers.delete('content-length')
+  return { ...init, method: 'POST', headers, body: JSON.stringify(body) }
 }
 
 /** It may be the `Request` of another library than Node's own. @param {RequestInfo} input */
@@ -52,4 +67,4 @@ async function bodyText(body, whole) {
   return !body && whole ? whole.clone().text() : ''
 }
 
-module.exports = { readRequest, requestIn }
+module.exports = { initFor, readRequest, requestIn }

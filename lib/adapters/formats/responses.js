@@ -81,8 +81,7 @@ class ResponsesTranslation extends Translation {
   }
 
   /**
-   * Writes an end that differs from the provider's. It has the last attempt's id, since only that one holds all of
-   * the exchange when it is named as `previous_response_id`.
+   * Writes an end that differs from the provider's.
    * @param {unknown} [usage] what the exchange has not counted yet
    */
   sendEnd(usage) {

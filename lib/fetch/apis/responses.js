@@ -1,14 +1,15 @@
 // Requests and whole responses of the Responses API.
-const { ResponsesTranslation } = require('../../adapters/formats/responses.js')
 const items = require('../../adapters/formats/responses-items.js')
 const { listOf, namesOf, textOf } = require('../../adapters/json.js')
+const { OneIdTranslation, withProviderIds } = require('./response-ids.js')
 
 /** @import { Piece } from '../../adapters/blocks.js' */
 
 /** @type {import('../request.js').Api} */
 module.exports = {
   path: /\/responses\/?$/,
-  Translation: ResponsesTranslation,
+  Translation: OneIdTranslation,
+  withProviderIds,
 
   readRequest(body) {
     // A background response goes on when its reader leaves, and is read again by the numbers of its events.
