@@ -1,4 +1,4 @@
-// Writes a DSH home full of made-up sessions: `node history.mjs HOME BYTES`. It needs zstd, so Node 22.15 or later.
+// Writes a DSH home full of made-up sessions: `node history.mjs HOME BYTES`.
 //
 // Half of the bytes are v0 logs, with a zstd frame for each row, as a host that flushes five times a second writes
 // them; the other half are v4. Prose is a word chain over this repository's English and Chinese text, and tool results
@@ -14,7 +14,6 @@ import { generator } from '../__test__/support/random.mjs'
 import { leakedCall } from '../__test__/support/samples.mjs'
 
 const COPIES = 10
-const ZSTD_CHECKSUM_FLAG = 201
 const TOKEN = / ?[A-Za-z]+|\p{Script=Han}{1,2}|\s+|./gsu
 
 const root = fileURLToPath(new URL('..', import.meta.url))
@@ -77,8 +76,7 @@ function inFlushes(text) {
 }
 
 /** @param {string} rows */
-// @ts-expect-error The types are those of Node 20.
-const frame = (rows) => zlib.zstdCompressSync(rows, { params: { [ZSTD_CHECKSUM_FLAG]: 1 } })
+const frame = (rows) => zlib.zstdCompressSync(rows, { params: { [zlib.constants.ZSTD_c_checksumFlag]: 1 } })
 
 /**
  * Returns the size of the sessions that it wrote, decompressed.

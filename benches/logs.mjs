@@ -5,7 +5,6 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { sessionLog } from '../__test__/command/sessions.mjs'
-import { installHost } from '../__test__/support/install.mjs'
 import { LOOP, prose } from '../__test__/support/samples.mjs'
 import { noteTarget } from './targets.mjs'
 
@@ -19,9 +18,9 @@ const home = mkdtempSync(join(tmpdir(), 'stream-guard-bench-'))
 const meter = join(home, 'meter.cjs')
 
 /** Runs Node with these arguments. @param {string[]} args */
-function measure(args, node = process.execPath) {
+function measure(args) {
   const start = performance.now()
-  const { status, stdout, output } = spawnSync(node, ['--require', meter, ...args], {
+  const { status, stdout, output } = spawnSync(process.execPath, ['--require', meter, ...args], {
     env: { ...process.env, DSH_HOME: home },
     stdio: ['ignore', 'pipe', 'inherit', 'pipe'],
     maxBuffer: Number.POSITIVE_INFINITY,
@@ -32,9 +31,9 @@ function measure(args, node = process.execPath) {
   return { stdout, seconds, cpuSeconds: (userCPUTime + systemCPUTime) / 1e6, peakBytes: maxRSS * 1024 }
 }
 
-/** @type {(rounds: number, args: string[], node?: string) => ReturnType<typeof measure>} */
-function median(rounds, args, node) {
-  const runs = Array.from({ length: rounds }, () => measure(args, node))
+/** @type {(rounds: number, args: string[]) => ReturnType<typeof measure>} */
+function median(rounds, args) {
+  const runs = Array.from({ length: rounds }, () => measure(args))
   return runs.sort((one, other) => one.seconds - other.seconds)[rounds >> 1]
 }
 
@@ -55,11 +54,11 @@ function scan(...paths) {
 }
 
 function timeHistory() {
-  execFileSync(installHost().node, [HISTORY, home, `${Number(process.argv[2] ?? 1500) * 1e6}`], { stdio: 'inherit' })
+  execFileSync(process.execPath, [HISTORY, home, `${Number(process.argv[2] ?? 1500) * 1e6}`], { stdio: 'inherit' })
   const { totals, run, row } = scan()
   const { files, affected, loops, leaks, stuck, bytes } = totals
   console.log(`${files} sessions, ${affected} of them affected: ${loops} loops, ${leaks} leaks, ${stuck} stuck`)
-  const decompression = median(3, [DECOMPRESS, join(home, 'sessions')], installHost().node)
+  const decompression = median(3, [DECOMPRESS, join(home, 'sessions')])
   if (Number(decompression.stdout) !== bytes) throw new Error('this Node did not decompress every frame')
   const floor = throughput(bytes, decompression)
   /** @type {Record<string, object>} */

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 
-export const OH_MY_PI = '19.9.4'
+export const OH_MY_PI = '19.9.5'
 
 const folder = fileURLToPath(new URL('../.cache/peers', import.meta.url))
 

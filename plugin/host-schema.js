@@ -1,9 +1,8 @@
 // Presents our options in the shape of a schemastery schema, which is what DSH reads: a Standard Schema for cordis,
 // a tree of `type`, `meta` and `dict` for the loader, and `toJSON()` for the browser.
 //
-// The schemastery package cannot build it. Its CommonJS entry requires an ES module, which throws before Node 20.19,
-// and on any Node while another plugin is importing that module (ERR_REQUIRE_ESM_RACE_CONDITION). It also lets
-// misspelt keys through.
+// The schemastery package cannot build it. Its CommonJS entry requires an ES module, which throws while another
+// plugin is importing that module (ERR_REQUIRE_ESM_RACE_CONDITION). It also lets misspelt keys through.
 
 /**
  * @typedef {import('./config.js').Option} Option

@@ -13,7 +13,7 @@ export const platforms = JSON.parse(readFileSync(join(root, 'lib/platforms.json'
 /** The platforms that `npm run pack:all` puts into one tarball. Android needs Google's NDK. */
 export const desktops = Object.keys(platforms).filter((platform) => !platform.startsWith('android'))
 
-/** The oldest glibc that any build of Node 20 runs on. */
+/** The oldest glibc that any build of Node 22 runs on. */
 const GLIBC = '2.17'
 
 /**

@@ -5,16 +5,11 @@ import { binaryName } from '../lib/native.js'
 import { compileAddon, platforms, root } from './addon.mjs'
 import { fromConda, fromPip, requirePrograms } from './tools.mjs'
 
-/** The newest Rust for which conda-forge has the standard libraries below. */
-const RUST = '1.93.1'
+/** The newest Rust on conda-forge. It is older than `rust-version`, so the source must compile with this one too. */
+const RUST = '1.96.0'
 
-/** The targets with a ready-made standard library. For the others it is compiled from source. */
-const WITH_STD = [
-  'x86_64-unknown-linux-gnu',
-  'aarch64-unknown-linux-gnu',
-  'x86_64-apple-darwin',
-  'aarch64-apple-darwin',
-]
+/** conda-forge lacks the standard library of most targets, so it is compiled from source. */
+const CARGO_ARGS = ['--ignore-rust-version', '-Zbuild-std=std,panic_unwind']
 
 const binaries = join(root, 'target', 'binaries')
 
@@ -25,11 +20,10 @@ const binaries = join(root, 'target', 'binaries')
 export function crossBuild(platform) {
   // Microsoft's linker libraries are not to be had on Linux. A binary from LLVM MinGW loads in the same Node.
   const target = platforms[platform].replace('windows-msvc', 'windows-gnullvm')
-  const cargoArgs = WITH_STD.includes(target) ? [] : ['-Zbuild-std=std,panic_unwind']
   const env = crossEnv()
   const file = join(binaries, binaryName(platform))
   mkdirSync(binaries, { recursive: true })
-  compileAddon(file, { target, cargoArgs, env, zig: true })
+  compileAddon(file, { target, cargoArgs: CARGO_ARGS, env, zig: true })
   return file
 }
 
@@ -45,10 +39,7 @@ export function zigFolder() {
 
 function crossEnv() {
   requirePrograms('micromamba', 'python3', 'cc')
-  const rust = fromConda(
-    'rust',
-    ['rust', 'rust-src', ...WITH_STD.map((target) => `rust-std-${target}`)].map((name) => `${name}=${RUST}`),
-  )
+  const rust = fromConda('rust', [`rust=${RUST}`, `rust-src=${RUST}`])
   return {
     ...process.env,
     PATH: [join(rust, 'bin'), zigFolder(), process.env.PATH].join(delimiter),

@@ -44,7 +44,7 @@ export function bundledManifest() {
 
 /** package.json without what only a checkout needs. */
 function userManifest() {
-  const { scripts: _scripts, devDependencies: _devDependencies, ...forUsers } = manifest
+  const { scripts: _scripts, devDependencies: _devDependencies, devEngines: _devEngines, ...forUsers } = manifest
   return forUsers
 }
 

@@ -1,29 +1,15 @@
 // `npm test`: installs and builds what is missing, then runs the Rust, Node and real-host tests.
 import { spawnSync } from 'node:child_process'
-import { readdirSync } from 'node:fs'
 import { availableParallelism } from 'node:os'
-import { join } from 'node:path'
 import { run } from 'node:test'
 import { spec } from 'node:test/reporters'
 import { buildAddon, installPackages, packedTarball, root } from '../__test__/support/install.mjs'
 import { ROUTES, SKIPPED } from '../__test__/support/routes.mjs'
 
-/**
- * Node 20 takes no patterns, and a recursive listing would walk the installed host.
- * @param {string} folder
- * @returns {string[]}
- */
-function testFiles(folder) {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : testFiles(join(folder, entry.name))
-    return entry.name.endsWith('.test.mjs') ? [join(folder, entry.name)] : []
-  })
-}
-
 /** Resolves to whether all passed. `node --test` would leave one core idle. */
 async function runNodeTests() {
   let passed = true
-  const events = run({ files: testFiles(join(root, '__test__')), concurrency: availableParallelism() })
+  const events = run({ cwd: root, globPatterns: ['__test__/*/*.test.mjs'], concurrency: availableParallelism() })
   events.on('test:fail', () => {
     passed = false
   })

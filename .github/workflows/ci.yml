@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 20
+          node-version: 26
       - run: .ci/run
 
   build:
@@ -43,7 +43,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 24
+          node-version: 26
       - name: Add the Rust target
         run: rustup target add "$(node -p "require('./lib/platforms.json')['${{ matrix.platform }}']")"
       - name: Install zig, which links against an old glibc or musl
@@ -86,7 +86,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 24
+          node-version: 26
       - uses: actions/download-artifact@v5
         with:
           name: ${{ matrix.platform }}
@@ -103,8 +103,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { platform: linux-x64-musl, runner: ubuntu-24.04, image: "node:24-alpine", setup: "true" }
-          - { platform: linux-arm64-musl, runner: ubuntu-24.04-arm, image: "node:24-alpine", setup: "true" }
+          - { platform: linux-x64-musl, runner: ubuntu-24.04, image: "node:26-alpine", setup: "true" }
+          - { platform: linux-arm64-musl, runner: ubuntu-24.04-arm, image: "node:26-alpine", setup: "true" }
           - platform: android-arm64
             runner: ubuntu-24.04-arm
             image: termux/termux-docker:aarch64
@@ -128,7 +128,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 24
+          node-version: 26
       - uses: mamba-org/setup-micromamba@v2
       - run: npm run pack:all
       - uses: actions/upload-artifact@v4
@@ -158,7 +158,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 24
+          node-version: 26
       - uses: actions/download-artifact@v5
         with:
           name: tarball
@@ -200,7 +200,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
-          node-version: 24
+          node-version: 26
       - name: Check that the tag is the package's version
         run: test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"
       - uses: actions/download-artifact@v5

@@ -130,7 +130,10 @@ test('under a memory cap a long row is refused, and the other sessions are clean
   home.addSession([LOOP], { id: 'short' })
   const sizes = () => longLogs.map((log) => fs.statSync(log).size)
   const before = sizes()
-  const capped = ['-c', 'ulimit -d 300000; exec "$@"', 'sh', process.execPath, BIN]
+  // What Node reserves for itself differs by hundreds of megabytes between its versions.
+  const idle = spawnSync(process.execPath, ['-p', 'fs.readFileSync("/proc/self/status", "utf8")']).stdout
+  const cap = Number(/VmData:\s*(\d+)/.exec(idle)[1]) + 250_000
+  const capped = ['-c', `ulimit -d ${cap}; exec "$@"`, 'sh', process.execPath, BIN]
   const env = { ...process.env, DSH_HOME: home.path, RAYON_NUM_THREADS: '2' }
   const { status, stdout, stderr } = spawnSync('sh', [...capped, 'clean', '--all', '--yes', '--lang=en'], { env })
   assert.deepEqual([status, sizes()], [1, before], String(stderr))

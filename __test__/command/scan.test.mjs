@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path'
 import { test } from 'node:test'
 import { ANSWER, INTRO, LEAK, LOOP, REFRAIN } from '../support/samples.mjs'
 import { BIN, scratchHome } from './home.mjs'
-import { FRAME_HEADER, frame, sessionBatches, sessionLog } from './sessions.mjs'
+import { frame, sessionBatches, sessionLog } from './sessions.mjs'
 
 const REPLIES = [ANSWER, { reasoning: LOOP + ANSWER, text: `Reading it.\n${LEAK}`, model: 'pro' }]
 
@@ -109,9 +109,10 @@ test('a corrupt log, an unknown version and a session in SQLite are left alone w
 
 test('a row over the limit is refused with the limit named', (t) => {
   const home = scratchHome(t)
+  const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38])
   // Each of these blocks stands for 128 KiB of one byte.
   const blocks = Buffer.alloc(4 * 100_000, Buffer.from([0x02, 0x00, 0x10, 0x78]))
-  const input = Buffer.concat([frame(sessionBatches([])[0]), FRAME_HEADER, blocks])
+  const input = Buffer.concat([frame(sessionBatches([])[0]), header, blocks])
   const { code, stderr } = home.run(['scan', home.write('huge.jsonl.zstd', input)])
   assert.equal(code, 1)
   assert.match(stderr, /limit of 128 MiB/)

@@ -1,5 +1,6 @@
 // Writes session logs in the host's formats, v0 to v4.
 // @ts-nocheck The benchmark imports this, and tests have no types.
+import { zstdCompressSync } from 'node:zlib'
 
 const CREATED = Date.UTC(2026, 8, 14, 9, 30)
 
@@ -117,21 +118,7 @@ function runs({ type, text, id, name, arguments: json }, index, split) {
   })
 }
 
-export const FRAME_HEADER = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38])
-
-/** A zstd frame of stored blocks, since Node 20 has no encoder. */
-export function frame(text) {
-  const BLOCK = 1 << 17
-  const bytes = Buffer.from(text)
-  const parts = [FRAME_HEADER]
-  for (let start = 0; start < bytes.length; start += BLOCK) {
-    const block = bytes.subarray(start, start + BLOCK)
-    const header = Buffer.alloc(3)
-    header.writeUIntLE(block.length * 8 + Number(start + BLOCK >= bytes.length), 0, 3)
-    parts.push(header, block)
-  }
-  return Buffer.concat(parts)
-}
+export const frame = (text) => zstdCompressSync(text)
 
 const parseRows = (log) => log.trim().split('\n').map(JSON.parse)
 

@@ -1,10 +1,10 @@
 // The command on logs that the real hosts wrote: format 0 from DSH 0.1.0, 3 from 0.1.5 and 4 from 0.2.1.
 import assert from 'node:assert/strict'
-import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { test } from 'node:test'
 import { pathToFileURL } from 'node:url'
+import { zstdDecompressSync } from 'node:zlib'
 import { runCommand } from '../command/home.mjs'
 import { messagesOf } from '../command/sessions.mjs'
 import { createHome } from '../support/dsh.mjs'
@@ -15,8 +15,7 @@ import { ANSWER, count, INTRO, LEAK, LOOP, prose, READ_CALL, REFRAIN } from '../
 import { reportIn, withSubagent } from '../support/scenes.mjs'
 import { runTask } from '../support/task.mjs'
 
-const host = installHost()
-const { BlockAssembler } = await import(pathToFileURL(createRequire(host.bin).resolve('@deepseek-ai/dsh-llm')))
+const { BlockAssembler } = await import(pathToFileURL(createRequire(installHost()).resolve('@deepseek-ai/dsh-llm')))
 const MIDDLE = MIDDLE_OFFICIAL.skip ? [] : [MIDDLE_OFFICIAL]
 const FORMATS = { old: 0, middle: 3, new: 4 }
 const files = { 'notes.txt': 'notes' }
@@ -45,15 +44,15 @@ async function storedSession(t, route, script, options) {
   return { command, resume, scan, found }
 }
 
-/** Uses the zstd of the host's Node, which is not ours. */
+/** Uses Node's zstd, which is not ours, one frame at a time. */
 function decompress(file) {
-  const program = `let input = require('node:fs').readFileSync(0)
-    while (input.length > 0) {
-      const { buffer, engine } = require('node:zlib').zstdDecompressSync(input, { info: true })
-      process.stdout.write(buffer)
-      input = input.subarray(engine.bytesWritten)
-    }`
-  return execFileSync(host.node, ['-e', program], { input: readFileSync(file) }).toString()
+  const parts = []
+  for (let input = readFileSync(file); input.length > 0;) {
+    const { buffer, engine } = zstdDecompressSync(input, { info: true })
+    parts.push(buffer)
+    input = input.subarray(engine.bytesWritten)
+  }
+  return Buffer.concat(parts).toString()
 }
 
 /** The check that a host makes when it upgrades a log: each stream, replayed, gives the stored content. */

@@ -1,7 +1,7 @@
 // Short deltas are gathered in JavaScript. That must change nothing: not the text, nor the delta that shows a loop.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { connect, push } from '../../lib/core/push.js'
 import { CLOSERS, LEAK, prose, REFRAIN } from '../support/samples.mjs'
 

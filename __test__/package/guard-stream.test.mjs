@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { guardStream } from 'dsh-stream-guard'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import OpenAI from 'openai'
 import { startModel } from '../support/model.mjs'
 import { ANSWER, collect, HELD, INTRO, LEAK, LEAKED_CALL, LOOP, REFRAIN, TRIMMED } from './samples.mjs'

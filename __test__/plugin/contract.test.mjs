@@ -1,4 +1,4 @@
-// What newer hosts ask of a plugin, checked on cordis 4.0.4.
+// What newer hosts ask of a plugin, checked on cordis 4.
 import assert from 'node:assert/strict'
 import { readdirSync, readFileSync } from 'node:fs'
 import { test } from 'node:test'

@@ -1,7 +1,7 @@
 // Seeded properties of the plugin's stream wrapper.
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { CLOSERS, LEAK, prose, REFRAIN } from '../support/samples.mjs'
 import { assemble, assertGrammar, callBlock, deltas, end, failure, finish, start, USAGE } from './chunks.mjs'
 import { collect, startHost } from './stand-in.mjs'
@@ -41,7 +41,7 @@ function wellFormed(text) {
     end(at, type, whole),
   ])
   const blocks = fc.array(fc.oneof({ weight: 4, arbitrary: textBlock }, fc.constant(callBlock)), { maxLength: 3 })
-  return fc.tuple(blocks, fc.infiniteStream(fc.nat())).map(([makers, picks]) => {
+  return fc.tuple(blocks, fc.iterator(fc.nat(), { minLength: Infinity })).map(([makers, picks]) => {
     const queues = makers.map((make, at) => make(at))
     const chunks = []
     for (let left = queues; left.length > 0; left = left.filter((queue) => queue.length > 0)) {

@@ -1,4 +1,4 @@
-// The plugin on cordis 4.0.4, under a small stand-in for DSH's agent loop. It serves where a real host cannot: for
+// The plugin on cordis 4, under a small stand-in for DSH's agent loop. It serves where a real host cannot: for
 // thousands of responses, chunks that no adapter sends, and what hosts after 0.2.1 are known to refuse.
 import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'

@@ -17,7 +17,6 @@ import {
   shell,
 } from '../package/project.mjs'
 import { createHome, freePort, runDsh } from '../support/dsh.mjs'
-import { installHost } from '../support/install.mjs'
 import { succeeds } from './emulators.mjs'
 import { unpackTarball } from './tarball.mjs'
 import { fromNpm } from './tools.mjs'
@@ -36,7 +35,7 @@ async function startRegistry(t) {
   }
   writeFileSync(join(folder, 'config.yaml'), JSON.stringify(config))
   const verdaccio = join(fromNpm('verdaccio', '6.10.4'), 'bin', 'verdaccio')
-  const server = spawn(installHost().node, [verdaccio, '--config', join(folder, 'config.yaml')], { stdio: 'ignore' })
+  const server = spawn(process.execPath, [verdaccio, '--config', join(folder, 'config.yaml')], { stdio: 'ignore' })
   t.after(() => server.kill() && once(server, 'exit'))
   while (!(await fetch(`${url}-/ping`).catch(() => undefined))?.ok) {
     assert.equal(server.exitCode, null, 'the registry did not start')

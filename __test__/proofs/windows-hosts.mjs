@@ -7,7 +7,7 @@ import { run, tool } from '../../scripts/tools.mjs'
 import { installTools } from '../support/install.mjs'
 import { NEW_OFFICIAL } from '../support/routes.mjs'
 import { ON_DRIVE_C, windowsNode, windowsPath, wine } from './emulators.mjs'
-import { fromWheel } from './tools.mjs'
+import { fromNpm, fromWheel } from './tools.mjs'
 
 const HOST = join(root, '__test__', 'host')
 
@@ -55,13 +55,13 @@ function inHome(home, program, before) {
     })
 }
 
-/** The folder of a `pnpm.cmd` that runs the pnpm of the real-host tests. */
+/** The folder of a `pnpm.cmd`. It runs pnpm 11, since `npm test` covers 12. */
 function windowsPnpm() {
+  const version = '11.29.2'
   const install = (folder) => {
-    installTools()
     mkdirSync(folder)
-    cpSync(join(HOST, 'runtime/node_modules/pnpm'), join(folder, 'pnpm-cli'), { recursive: true })
+    cpSync(fromNpm('pnpm', version), join(folder, 'pnpm-cli'), { recursive: true })
     writeFileSync(join(folder, 'pnpm.cmd'), '@node "%~dp0pnpm-cli\\bin\\pnpm.mjs" %*\r\n')
   }
-  return tool('pnpm-windows', install, [readFileSync(join(HOST, 'runtime', 'package-lock.json'), 'utf8')])
+  return tool('pnpm-windows', install, [version])
 }

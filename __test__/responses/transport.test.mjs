@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { guardFetch } from 'dsh-stream-guard'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { ANSWER, INTRO, LEAK, LOOP, prose, REFRAIN } from '../support/samples.mjs'
 import { READ, TRIMMED } from './cases.mjs'
 import { APIS, ROUTES, startProvider } from './provider.mjs'

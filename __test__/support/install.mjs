@@ -1,5 +1,5 @@
 // @ts-nocheck
-// Gets a checkout ready for tests: its packages, the addon, the tarball, and the pinned Node, pnpm and DSH.
+// Gets a checkout ready for tests: its packages, the addon, the tarball, and the pinned pnpm and DSH.
 import { execFileSync, execSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
@@ -27,32 +27,31 @@ export function buildAddon() {
   execFileSync(process.execPath, [join(root, 'scripts', 'build.mjs')], { stdio: 'inherit' })
 }
 
-/** Installs the pinned Node and pnpm. Returns that `node`, and an `env` with both on its path. */
+/** Installs the pinned pnpm. Returns an `env` with it and this Node on its path. */
 export function installTools() {
   if (tools) return tools
   install(runtime, 'package-lock.json', NPM_CI, process.env)
-  const node = pinnedNode()
   // Windows spells it `Path`, and a second spelling beside it would be ignored.
   const key = Object.keys(process.env).find((name) => name.toUpperCase() === 'PATH')
-  const path = [dirname(node), join(runtime, 'node_modules', '.bin'), process.env[key]].join(delimiter)
+  const path = [dirname(process.execPath), join(runtime, 'node_modules', '.bin'), process.env[key]].join(delimiter)
   // The host gets a user's environment. Under `CI`, pnpm would reinstall a copied profile before each `exec`.
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(DSH_|DEEPSEEK_|NODE_TEST_|(npm_command|CI)$)/.test(name),
   )
-  tools = { node, env: { ...Object.fromEntries(inherited), [key]: path } }
+  tools = { env: { ...Object.fromEntries(inherited), [key]: path } }
   return tools
 }
 
-/** Installs DSH 0.1.0 from npm. Returns its entry `bin`, with the `node` and `env` of `installTools`. */
+/** Installs DSH 0.1.0 from npm. Returns the path of its entry. */
 export function installHost() {
-  const { node, env } = installTools()
+  const { env } = installTools()
   const folder = installOnce('npm', readFileSync(join(dsh, 'pnpm-lock.yaml')), (draft) => {
     for (const name of ['package.json', 'pnpm-lock.yaml', 'pnpm-workspace.yaml']) {
       cpSync(join(dsh, name), join(draft, name))
     }
     execSync('pnpm install --frozen-lockfile', { cwd: draft, env, stdio: ['ignore', 2, 2] })
   })
-  return { node, env, bin: join(folder, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js') }
+  return join(folder, 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js')
 }
 
 /** The folder of a host, named after what `pins` it. If it is missing, `fill(draft)` makes it. */
@@ -100,15 +99,4 @@ function install(folder, lockFile, command, env) {
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return
   execSync(command, { cwd: folder, env, stdio: ['ignore', 2, 2] })
   writeFileSync(stamp, lock)
-}
-
-/** npm installs the one Node package that fits this machine. Where none does, the running Node has to serve. */
-function pinnedNode() {
-  const { optionalDependencies } = JSON.parse(readFileSync(join(runtime, 'package.json'), 'utf8'))
-  const file = process.platform === 'win32' ? 'node.exe' : 'node'
-  const candidates = Object.keys(optionalDependencies).map((name) => join(runtime, 'node_modules', name, 'bin', file))
-  const node = candidates.find(existsSync)
-  if (node) return node
-  if (Number.parseInt(process.versions.node, 10) >= 24) return process.execPath
-  throw new Error(`No Node 24 is pinned for ${process.platform}-${process.arch}. Run this with Node 24 or later.`)
 }

@@ -14,8 +14,7 @@ const OLD = {
   name: 'old',
   version: '0.1.0-rc.8',
   install() {
-    const { node, bin } = installHost()
-    return { command: [node, bin] }
+    return { command: [process.execPath, installHost()] }
   },
 }
 

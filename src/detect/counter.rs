@@ -200,9 +200,9 @@ impl Counter {
             steps().all(|step| step == 0 || step.cast_signed().unsigned_abs() as usize == moving);
         let is_data = || {
             let is_sign =
-                |pair: &[u16]| RECORD_SIGNS.iter().any(|sign| sign.map(u16::from) == pair);
+                |&pair: &[u16; 2]| RECORD_SIGNS.iter().any(|sign| sign.map(u16::from) == pair);
             style == Style::Table
-                || copy.windows(2).any(is_sign)
+                || copy.array_windows().any(is_sign)
                 || Makeup::of(copy).letters < MIN_LETTERS_PER_COPY
         };
         let Evidence { base, runaway } = self.evidence;

@@ -104,15 +104,11 @@ fn nth_word_unit_from_end(mut text: &[u16], mut after: usize) -> Option<usize> {
 
 /// Whether the text has cells, nested lists, or lines that are mostly as long as the line before.
 fn has_rows(text: &[u16]) -> bool {
-    let is_row_end = |pair: &[u16]| {
-        matches!(
-            (character(pair[0]), character(pair[1])),
-            (']', ',') | ('\n', '|' | '│')
-        )
-    };
+    let is_row_end =
+        |pair: &[u16; 2]| matches!(pair.map(character), [']', ','] | ['\n', '|' | '│']);
     let lengths = Vec::from_iter(text.split(|&unit| unit == NEWLINE).map(<[u16]>::len));
     let even = lengths
-        .windows(2)
-        .filter(|pair| pair[0] == pair[1] && pair[0] > 1);
-    text.windows(2).any(is_row_end) || 2 * even.count() >= lengths.len()
+        .array_windows()
+        .filter(|&&[length, next]| length == next && length > 1);
+    text.array_windows().any(is_row_end) || 2 * even.count() >= lengths.len()
 }

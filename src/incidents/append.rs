@@ -60,12 +60,12 @@ fn lock(path: &Path) -> io::Result<File> {
 
 /// True after a write that a crash or a full disk cut short.
 fn ends_mid_line(file: &mut File) -> io::Result<bool> {
-    let mut last = [b'\n'];
+    let mut last = *b"\n";
     if file.metadata()?.len() > 0 {
         file.seek(SeekFrom::End(-1))?;
         file.read_exact(&mut last)?;
     }
-    Ok(last != [b'\n'])
+    Ok(last != *b"\n")
 }
 
 #[cfg(test)]

@@ -116,7 +116,7 @@ mod tests {
         let mut accepted = 0;
         for number in 0..BYTES.len().pow(6) {
             let digits = (0..6).map(|place| BYTES[number / BYTES.len().pow(place) % BYTES.len()]);
-            let json = Vec::from_iter([b'['].into_iter().chain(digits).chain([b']']));
+            let json = Vec::from_iter(b"[".iter().copied().chain(digits).chain(*b"]"));
             if let Some((length, members)) = flat_array(&json[1..]) {
                 let parsed: Vec<IgnoredAny> = serde_json::from_slice(&json[..length + 2]).unwrap();
                 assert_eq!(parsed.len() as u64, members);

@@ -14,7 +14,7 @@ pub(super) fn processes() -> io::Result<Vec<Process>> {
         .with_cmd(Always)
         .with_environ(Always)
         .with_cwd(Always);
-    let mut system = System::new();
+    let mut system = System::new().map_err(io::Error::other)?;
     if system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted) == 0 {
         return Err(io::Error::other("the system lists no processes"));
     }

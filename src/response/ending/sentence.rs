@@ -43,9 +43,9 @@ fn is_padding(character: char) -> bool {
 
 fn sentence_start(text: &[u16]) -> Option<usize> {
     let first = text.len().saturating_sub(MAX_SENTENCE_UNITS);
-    let stop = text[first..].windows(2).rposition(|pair| {
-        let next = character(pair[1]);
-        match character(pair[0]) {
+    let stop = text[first..].array_windows().rposition(|pair| {
+        let [sign, next] = pair.map(character);
+        match sign {
             '\n' => true,
             '.' | '!' | '?' => next == ' ' || next >= '\u{3400}',
             '。' | '！' | '？' => !matches!(next, '。' | '！' | '？' | '”' | '」' | '）'),

@@ -105,13 +105,14 @@ fn first_line(text: &[u16]) -> &[u16] {
 
 fn begins_as_prose(text: &[u16]) -> bool {
     let line = first_line(text);
-    let is_pause =
-        |pair: &[u16]| is_one_of(pair[1], "，。：") || (ascii(pair[0]) == b'.' && pair[1] == SPACE);
+    let is_pause = |&[unit, next]: &[u16; 2]| {
+        is_one_of(next, "，。：") || (ascii(unit) == b'.' && next == SPACE)
+    };
     let announces = ends_with_any(trim(line), &[":"]) && !ends_with_any(trim(line), &["):"]);
     match line.first().copied().map(ascii) {
         Some(b'#' | b'*') => true,
         Some(b' ' | b'\t' | b'/') => false,
-        _ => announces || has_ending(line) || line.windows(2).any(is_pause),
+        _ => announces || has_ending(line) || line.array_windows().any(is_pause),
     }
 }
 
