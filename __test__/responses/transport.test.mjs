@@ -1,5 +1,6 @@
 // `guardFetch` as a `fetch`: bytes, headers, errors and aborts.
 import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
 import { test } from 'node:test'
 import { guardFetch } from 'dsh-stream-guard'
 import * as fc from 'fast-check'
@@ -172,4 +173,14 @@ test('mistakes are named at once', () => {
   assert.throws(() => guardFetch({ resume: 'no' }), /resume must be true or false/)
   assert.throws(() => guardFetch({ retryTemperature: 3 }), /retryTemperature/)
   assert.throws(() => guardFetch({ maxRescues: 3 }), /maxRescues/)
+})
+
+test('no ES module is loaded by `require`, which throws while the program is importing the same one', () => {
+  const body = chunk(0, ANSWER, 'stop')
+  const program = `require('dsh-stream-guard')
+    .guardFetch({ fetch: async () => new Response(${JSON.stringify(body)}) })
+    .call(null, 'http://127.0.0.1${PATHS.chat}', ${JSON.stringify(post('chat', { stream: true }))})
+    .then(async (response) => process.stdout.write(await response.text()))`
+  const options = { cwd: import.meta.dirname, encoding: 'utf8' }
+  assert.equal(execFileSync(process.execPath, ['--no-require-module', '--eval', program], options), body)
 })

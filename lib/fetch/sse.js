@@ -9,13 +9,23 @@ const { Outbox } = require('../core/outbox.js')
 
 const DONE = '[DONE]'
 
+/** @type {typeof import('eventsource-parser').createParser} */
+let createParser
+
+/**
+ * Must have finished before a translation is made. The plugin and the other adapters never need the parser. It is an ES
+ * module, and `require` would throw while the program is importing it too.
+ */
+async function loadParser() {
+  createParser ??= (await import('eventsource-parser')).createParser
+}
+
 class EventTranslation {
   /** @type {Outbox<Uint8Array>} */
   outbox = new Outbox()
 
   #decoder = new StringDecoder('utf8')
-  // The plugin and the other adapters never need the parser.
-  #parser = require('eventsource-parser').createParser({
+  #parser = createParser({
     onEvent: (event) => this.#onEvent(event),
     onComment: (comment) => this.#ready.push(`: ${comment}\n\n`),
   })
@@ -172,3 +182,4 @@ function spelled(message) {
 }
 
 exports.EventTranslation = EventTranslation
+exports.loadParser = loadParser

@@ -2,7 +2,7 @@
 const { failingLoudly, fromReadable, toReadable } = require('../adapters/readable.js')
 const { pump } = require('../core/pump.js')
 const { withBody } = require('./provider.js')
-const { EventTranslation } = require('./sse.js')
+const { EventTranslation, loadParser } = require('./sse.js')
 const { isJson } = require('./whole.js')
 
 /** @import { Provider } from './provider.js' */
@@ -14,7 +14,8 @@ const DONE = { done: true, value: undefined }
  * @param {Response} response
  * @param {Provider} provider
  */
-function guardStreamed(response, provider) {
+async function guardStreamed(response, provider) {
+  await loadParser()
   const { api, exchange } = provider
   let hasLeft = false
 
