@@ -182,5 +182,5 @@ test('no ES module is loaded by `require`, which throws while the program is imp
     .call(null, 'http://127.0.0.1${PATHS.chat}', ${JSON.stringify(post('chat', { stream: true }))})
     .then(async (response) => process.stdout.write(await response.text()))`
   const options = { cwd: import.meta.dirname, encoding: 'utf8' }
-  assert.equal(execFileSync(process.execPath, ['--no-require-module', '--eval', program], options), body)
+  assert.equal(execFileSync(process.execPath, ['--no-experimental-require-module', '--eval', program], options), body)
 })
