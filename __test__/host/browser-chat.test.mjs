@@ -61,7 +61,8 @@ for (const route of HOST_ROUTES) {
       await dsh.see('This repetition is let through')
       assert.equal(await dsh.button('This was not a loop').count(), 1, 'the other loop is still one')
       assert.match(await dsh.unfold('/guard', '3 incidents in this session'), /× \S+: cut and resumed/)
-      assert.match(await dsh.unfold('/guard last', /^Removed \d+ characters/), /│ <｜｜DSML/)
+      // With a colon it is the heading in the open line, which is there before the command has answered.
+      assert.match(await dsh.unfold('/guard last', /^Removed \d+ characters(?!:)/), /│ <｜｜DSML/)
     })
 
     await dsh.step('the repetition that was no loop now gets through whole, and any other is still cut', async () => {
