@@ -53,10 +53,10 @@ test('a git URL installs as a plugin, once its build is allowed', async (t) => {
   const { home, add } = await emptyHome(t)
   const refused = await add(url)
   assert.notEqual(refused.code, 0)
-  const [printed] = /^allowBuilds:\n.+\n/m.exec(refused.stdout)
+  const [, entry] = /allowBuilds:\n +(.+)/.exec(refused.stderr)
 
   const workspace = join(home.path, 'profiles', 'headless', 'pnpm-workspace.yaml')
-  appendFileSync(workspace, printed)
+  appendFileSync(workspace, `allowBuilds:\n  ${entry}\n`)
   const allowed = await add(url)
   assert.equal(allowed.code, 0, allowed.stdout + allowed.stderr)
   await assertPluginWorks(t, home)
