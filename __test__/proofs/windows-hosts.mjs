@@ -18,7 +18,7 @@ export function npmDsh(home) {
       cpSync(join(HOST, 'dsh', name), join(folder, name))
     }
     const args = ['install', '--frozen-lockfile', '--ignore-scripts', '--os=win32', '--cpu=x64']
-    run('pnpm', args, { cwd: folder, env: installTools().env })
+    run('pnpm', args, { cwd: folder, env: installTools() })
   }
   const folder = tool('dsh-windows', install, [readFileSync(join(HOST, 'dsh', 'pnpm-lock.yaml'), 'utf8')])
   // In place of the junctions by which a profile finds DSH's packages.

@@ -121,7 +121,7 @@ function start(home, [program, ...args], env) {
   const child = spawn(program, args, {
     cwd: home.cwd,
     env: {
-      ...installTools().env,
+      ...installTools(),
       DSH_HOME: home.path,
       DSH_TELEMETRY_DISABLED: '1',
       ...env,

@@ -15,7 +15,7 @@ const dsh = join(root, '__test__', 'host', 'dsh')
 
 const NPM_CI = 'npm ci --ignore-scripts --no-audit --no-fund --loglevel=error'
 
-let tools
+let hostEnv
 let tarball = process.env.STREAM_GUARD_TARBALL
 
 export function installPackages() {
@@ -27,24 +27,25 @@ export function buildAddon() {
   execFileSync(process.execPath, [join(root, 'scripts', 'build.mjs')], { stdio: 'inherit' })
 }
 
-/** Installs the pinned pnpm. Returns an `env` with it and this Node on its path. */
+/** Installs the pinned pnpm. Returns an environment with it and this Node on its path. */
 export function installTools() {
-  if (tools) return tools
+  if (hostEnv) return hostEnv
   install(runtime, 'package-lock.json', NPM_CI, process.env)
   // Windows spells it `Path`, and a second spelling beside it would be ignored.
   const key = Object.keys(process.env).find((name) => name.toUpperCase() === 'PATH')
-  const path = [dirname(process.execPath), join(runtime, 'node_modules', '.bin'), process.env[key]].join(delimiter)
+  // Node's folder comes second, since a global pnpm may lie there.
+  const path = [join(runtime, 'node_modules', '.bin'), dirname(process.execPath), process.env[key]].join(delimiter)
   // The host gets a user's environment. Under `CI`, pnpm would reinstall a copied profile before each `exec`.
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(DSH_|DEEPSEEK_|NODE_TEST_|(npm_command|CI)$)/.test(name),
   )
-  tools = { env: { ...Object.fromEntries(inherited), [key]: path } }
-  return tools
+  hostEnv = { ...Object.fromEntries(inherited), [key]: path }
+  return hostEnv
 }
 
 /** Installs DSH 0.1.0 from npm. Returns the path of its entry. */
 export function installHost() {
-  const { env } = installTools()
+  const env = installTools()
   const folder = installOnce('npm', readFileSync(join(dsh, 'pnpm-lock.yaml')), (draft) => {
     for (const name of ['package.json', 'pnpm-lock.yaml', 'pnpm-workspace.yaml']) {
       cpSync(join(dsh, name), join(draft, name))
